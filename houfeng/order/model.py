@@ -14,13 +14,14 @@ Positive = Annotated[int, Meta(ge=1)]
 Use = str | dict[str, Any]  # a plug-in's name, or {use: NAME, setting: value, ...}
 RuleUse = Annotated[Use, Meta(extra={"plugin": "rules"})]
 ProcessorUse = Annotated[Use, Meta(extra={"plugin": "processors"})]
+StepUse = Annotated[Use, Meta(extra={"plugin": "processors", "or": "default"})]
 Regex = Annotated[str, Meta(extra={"unit": "regex"})]  # in the syntax of the `regex` package
 Prefix = Annotated[str, Meta(extra={"unit": "prefix"})]  # a SURT prefix, a URL's folder, or a domain
 Host = Annotated[str, Meta(extra={"unit": "host"})]  # a host or *.domain
 Words = Annotated[list[str], Meta(extra={"unit": "words"})]  # Chinese commas part them too
 Line = Annotated[str, Meta(extra={"unit": "line"})]  # goes into a header, so it has no line break
 Proxy = Annotated[str, Meta(extra={"unit": "proxy"})]
-OVERRIDABLE = ("politeness", "retry", "robots", "quota", "fetch")
+OVERRIDABLE = ("politeness", "retry", "robots", "quota", "fetch", "scope", "extract", "traps", "browser")
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))  # type checkers do not inherit `frozen`
@@ -135,6 +136,31 @@ class Traps(Settings):
     """Endless sites."""
 
     enabled: bool = True  # end and report calendars, soft 404s and their kin
+    allow: list[Regex] = []  # URLs in which one of these is found are never taken for a trap
+    patience: Positive = 200  # pages of one pattern that may bring nothing new before the pattern is cut
+
+
+class Browser(Settings):
+    """Pages that scripts write."""
+
+    when: Literal["auto", "never", "always"] = "auto"  # auto renders where that has added links or text
+    executable: str | None = None  # Chromium or Chrome; unset = the first one found on PATH
+    timeout: Duration = 30.0  # for loading one page, and for each turn of its list
+    max_turns: Count = 1000  # page turns in one list; 0 = none
+    tabs: Positive = 2  # pages that are rendered at once
+
+
+def _default() -> list[Use]:
+    return ["default"]
+
+
+class Chain(Settings):
+    """The steps that each URL passes, by stage. `default` stands for the stage's built-in steps."""
+
+    prefetch: list[StepUse] = field(default_factory=_default)  # before the fetch; a step may skip the URL
+    fetch: list[StepUse] = field(default_factory=_default)  # the first step that sets page.response has fetched it
+    extract: list[StepUse] = field(default_factory=_default)  # these add links
+    write: list[StepUse] = field(default_factory=_default)  # these see every reply, a 404 or an image too
 
 
 class Warc(Settings):
@@ -176,6 +202,9 @@ class Event(Settings):
     time: datetime  # when it struck, with the time zone
     place: str  # the epicentre, such as 云南省景谷县
     magnitude: float | None = None  # as first reported
+    depth: float | None = None  # in kilometres
+    latitude: Annotated[float, Meta(ge=-90, le=90)] | None = None  # of the epicentre, in degrees
+    longitude: Annotated[float, Meta(ge=-180, le=180)] | None = None  # likewise
     id: str | None = None  # a name for it in reports
     words: Words = []  # further words that mark its coverage
     aliases: Words = []  # other names of the place, such as English ones
@@ -195,7 +224,9 @@ class Briefing(Settings):
     """The event's report."""
 
     language: Literal["zh", "en"] = "zh"  # of its headings
+    issuer: str = ""  # the unit that issues it
     dictionary: FilePath | None = None  # theme words as XML; without it, the shipped dictionary
+    theme_words: dict[str, Words] = {}  # theme -> words that are added to the dictionary
     interests: dict[str, dict[str, float]] = {}  # section title -> word -> weight; empty = the defaults
     sentences: Annotated[int, Meta(ge=1, le=50)] = 4  # in each section of the summary
     track: Words = []  # words whose timeline and pages the briefing lists
@@ -213,6 +244,10 @@ class Override(Settings):
     robots: dict[str, Any] = {}  # keys of `robots`
     quota: dict[str, Any] = {}  # keys of `quota`
     fetch: dict[str, Any] = {}  # keys of `fetch`
+    scope: dict[str, Any] = {}  # keys of `scope`
+    extract: dict[str, Any] = {}  # keys of `extract`
+    traps: dict[str, Any] = {}  # keys of `traps`
+    browser: dict[str, Any] = {}  # keys of `browser`
 
 
 class CrawlOrder(Settings):
@@ -233,6 +268,8 @@ class CrawlOrder(Settings):
     logins: list[Login] = []
     extract: Extract = field(default_factory=Extract)
     traps: Traps = field(default_factory=Traps)
+    browser: Browser = field(default_factory=Browser)
+    chain: Chain = field(default_factory=Chain)
     warc: Warc = field(default_factory=Warc)
     mirror: bool = False  # also store pages as files under mirror/
     recrawl: Recrawl = field(default_factory=Recrawl)

@@ -14,6 +14,10 @@ class Site(msgspec.Struct, frozen=True):
     robots: model.Robots
     quota: model.Quota
     fetch: model.Fetch
+    scope: model.ScopeSettings
+    extract: model.Extract
+    traps: model.Traps
+    browser: model.Browser
 
 
 class Overrides:

@@ -54,6 +54,8 @@ class Validator:
         bare, extra = unwrap(kind)
         origin, arguments = get_origin(bare) or bare, get_args(bare)
         if "plugin" in extra:
+            if node.scalar and node.value == extra.get("or", ...):
+                return node.value
             return self.use(node, extra["plugin"], key)
         if bare is model.FrontierSettings:
             return self.frontier(node, key)
