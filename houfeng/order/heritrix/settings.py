@@ -55,6 +55,8 @@ class Settings:
             "fetch": self.fetch(),
             "logins": list(self.logins()),
             "extract": {"sitemaps": self.has("ExtractorSitemap"), "scripts": self.has("ExtractorJS")},
+            "traps": {},
+            "browser": {},
             "warc": self.warc(),
             "mirror": self.has("MirrorWriterProcessor") or None,
             "min_free_space": reading.count(self.job.part("DiskSpaceMonitor"), "pauseThresholdMiB") * 2**20 or None,

@@ -10,6 +10,7 @@ from houfeng.order.heritrix.rules import Rules, Use
 from houfeng.order.model import OVERRIDABLE
 
 Tree = dict[str, Any]
+_SECTIONS = tuple(name for name in OVERRIDABLE if name != "scope")  # a sheet's scope becomes a conditional rule
 
 
 def add_sheets(tree: Tree, translate: Callable[[], Tree], job: Job, reading: Reading, rules: Rules) -> None:
@@ -37,7 +38,7 @@ def add_sheets(tree: Tree, translate: Callable[[], Tree], job: Job, reading: Rea
             sheets = (*(each for each in sheets if each is not sheet), sheet)
         enclosing.append((prefix, sheets))
         before, after = under(outer), under(sheets)
-        if changes := {name: changed for name in OVERRIDABLE if (changed := _changed(before[name], after[name]))}:
+        if changes := {name: changed for name in _SECTIONS if (changed := _changed(before[name], after[name]))}:
             overrides.append({"surt": prefix, **changes})
         if before["scope"]["rules"] != after["scope"]["rules"]:
             scopes[len(enclosing), sheets].append(prefix)
@@ -50,7 +51,7 @@ def add_sheets(tree: Tree, translate: Callable[[], Tree], job: Job, reading: Rea
         after = under((sheet,))
         if after["scope"]["rules"] != tree["scope"]["rules"]:
             conditional.append(_scope_when(rules.rules([condition]) or [{"use": "reject"}], sheet, after))
-        if keys := [f"{name}.{key}" for name in OVERRIDABLE for key in _changed(tree[name], after[name])]:
+        if keys := [f"{name}.{key}" for name in _SECTIONS for key in _changed(tree[name], after[name])]:
             text = f"the sheet {sheet.name} is chosen by a rule, so its {', '.join(keys)} cannot be applied"
             reading.note("differs", condition, text)
     tree["scope"]["rules"] += conditional
@@ -67,7 +68,7 @@ def _scope_when(condition: list[Use], sheet: Sheet, tree: Tree) -> Use:
 
 
 def _review(sheet: Sheet, before: Tree, after: Tree, reading: Reading) -> None:
-    fixed = [name for name in _changed(before, after) if name not in (*OVERRIDABLE, "scope")]
+    fixed = [name for name in _changed(before, after) if name not in OVERRIDABLE]
     if fixed:
         reading.note(
             "differs", sheet.place, f"the sheet {sheet.name} changes {', '.join(fixed)}, which is per job here"
