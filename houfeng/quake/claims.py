@@ -70,6 +70,7 @@ class Claim:
     def as_record(self, figure: Figure | None = None) -> dict[str, Any]:
         figure = figure or self.figure
         told = {"value": figure.value, "qualifier": figure.qualifier, "unit": figure.unit, "basis": self.basis}
+        told |= {"as_of": None, "area": None, "stories": 1, "officer": None}
         return told | {"quote": figure.quote, "speaker": figure.speaker} | self.origin()
 
     def origin(self) -> dict[str, Any]:

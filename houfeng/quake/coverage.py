@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from houfeng.order.model import Event
+from houfeng.quake.corrections import Correction
 from houfeng.quake.duplicates.settings import Matching
 from houfeng.quake.duplicates.stories import Stories, Story
 from houfeng.quake.records import site_of, source_of, time_of
@@ -56,6 +57,10 @@ class Coverage:
         self.articles_by_outlet[outlet_of(record)] += 1
         self._unsettled |= self._stories.add(key, record).touched
         return True
+
+    def correct(self, corrections: Iterable[Correction]) -> None:
+        """Take the officer's standing decisions, in place of those given before."""
+        self._corrections = list(corrections)
 
     def settle(self) -> None:
         """Bring the index and the toll up to date with the stories that changed."""

@@ -40,6 +40,7 @@ class Toll:
     latest: dict[str, dict[str, Any]]
     trends: dict[str, list[dict[str, Any]]]
     disagreements: list[dict[str, Any]]
+    unverified: list[dict[str, Any]]
 
 
 def toll(event: Event, records: Iterable[Mapping[str, Any]]) -> Toll:
@@ -93,6 +94,7 @@ class TollBook:
             latest={field: each[-1].as_record() for field, each in trends.items() if each},
             trends={field: [claim.as_record() for claim in each] for field, each in trends.items() if each},
             disagreements=_disagreements(whole, chosen),
+            unverified=[],
         )
 
 

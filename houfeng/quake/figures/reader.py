@@ -10,16 +10,12 @@ from msgspec.structs import replace
 from houfeng.quake.areas import HAN
 from houfeng.quake.figures import chinese, english
 from houfeng.quake.figures.model import FIELDS, Field, Figure, Incident, Named
+from houfeng.text.sentences import sentences
 
 MAX_TEXT = 200_000  # characters of a report that are read
 MAX_SENTENCE = 600  # a longer run without a full stop is read in pieces
 _LOOK_BACK = 40  # sentences in which "the quake" is looked up, besides the title
 
-_STOP = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[ap]\.m\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No)\.)(?<!\b(?:Gov|Gen|Jan|Feb|Aug|Oct|Nov|"
-    r"Dec)\.)[\"”]? +(?=[A-Z\d\"“])"
-)
-_SENTENCE = re.compile(rf"[^。！？]{{1,{MAX_SENTENCE}}}[。！？]?")
 _COUNTED_ZH = re.compile(
     "[死亡伤傷塌毁毀倒]|[遇罹][难難]|[丧喪殒][生命]|失[踪蹤联聯去]|不[明治]|[转轉]移|疏散|撤[离離出]|安置|"
     "[遗遺尸][体體]|[生人性]命|平地|未卜|[联聯][系繫]|挂彩"
@@ -45,8 +41,7 @@ class Report:
         """Each sentence with the number of its paragraph. The title comes first, even if it is empty."""
         found = [(0, self.title)]
         for number, paragraph in enumerate(self.text.splitlines(), 1):
-            for part in (paragraph,) if HAN.search(paragraph) else _STOP.split(paragraph):
-                found += [(number, sentence) for sentence in _SENTENCE.findall(part)]
+            found += [(number, sentence) for sentence in sentences(paragraph, MAX_SENTENCE)]
         return found
 
     def counts(self) -> Iterator[tuple[int, Figure]]:
