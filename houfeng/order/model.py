@@ -44,6 +44,7 @@ class ScopeSettings(Settings):
     default_rules: bool = True  # false: `rules` is the whole sequence
     seed_redirects: bool = True  # the target of a seed's redirect becomes a seed and widens the scope
     fold_case: bool = False  # lower-case the whole seen key, as Heritrix does
+    harmless: list[Regex] = []  # under a login, URLs in which one of these is found are never taken for an action
 
 
 class Politeness(Settings):
@@ -86,6 +87,9 @@ class Limits(Settings):
     pages: Count = 0  # fetched in all; robots.txt and other prerequisites do not count
     bytes: Size = 0  # downloaded in all
     time: Duration = 0.0  # running time, summed over restarts
+    novel_pages: Count = 0  # like pages, but revisits that found no change do not count
+    novel_bytes: Size = 0  # like bytes, but revisits that found no change do not count
+    warc_bytes: Size = 0  # written to WARC files, as they lie on disk
 
 
 class Fetch(Settings):
