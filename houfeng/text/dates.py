@@ -1,13 +1,17 @@
 """Dates and times as people and sites spell them, turned into ISO 8601.
 
 The result is as precise as the spelling: a date, or a time to the second, with a zone only if one was given.
+A partial date (5月9日, 昨晚, last month) is read by `find_partial_dates`, and completed from the day it was written.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Literal, NamedTuple
+
+from houfeng.text.relative_dates import DAYS, YEARS, day_named, month_after
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -60,12 +64,67 @@ _CLOCK = re.compile(
 )
 _PACKED_CLOCK = re.compile(r"(?<=^\d{8})T?(\d\d)(\d\d)(\d\d)?(?!\d)")
 _FILLER = re.compile(rf"{_WEEKDAY}|北京时间|(?:中華)?民[國国]|\bCST\b|\(.*\)|[\s,.']", re.I)
+_MONTHS_AWAY = {"上": -1, "本": 0, "下": 1, "last": -1, "this": 0, "next": 1}
+_HAN_NUMBER = "[一二三四五六七八九十]"
+_ENGLISH = "|".join(sorted({*(n for names in _MONTH_NAMES for n in names.split()[:2]), "sept"}, key=len, reverse=True))
+_DAY_NUMBER = r"(?P<d>[0-3]?\d)(?:st|nd|rd|th)?\b"
+_PARTIAL = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<word>{'|'.join(DAYS)})",
+        r"(?=[\d一二三四五六七八九十去前今明后上本下年])(?<![\d.一二三四五六七八九十])"
+        r"(?:(?P<y>(?:19|20)\d\d|[一二][〇零九][〇零一二三四五六七八九]{2}"
+        r"|[去今明后]|(?<![此之目日年])前)年 ?|(?P<this_year>年)(?=[底内]))?"
+        rf"(?:(?:(?P<m>1[0-2]|0?[1-9]|{_HAN_NUMBER}{{1,2}}) ?|(?P<away>[上本下])个?)月份? ?)?"
+        rf"(?:(?P<d>[0-3]?\d|(?<=月){_HAN_NUMBER}{{1,3}}|[二三]?十{_HAN_NUMBER}?) ?"
+        r"(?:日|号(?![线楼路桥门洞院机公文台])))?",
+        rf"\b(?P<name>{_ENGLISH})\b\.? (?:{_DAY_NUMBER}(?:,? {_YEAR})?|(?P<only_year>(?:19|20)\d\d))",
+        rf"\b{_DAY_NUMBER} (?:of )?(?P<name>{_ENGLISH})\b(?:,? {_YEAR})?",
+        rf"(?:(?<=in )|(?<=last )|^)(?P<name>{_ENGLISH})\b(?! \d)",
+        r"\b(?P<away>last|this|next) month\b|\b(?P<y>last year)\b",
+        r"(?<![\d.])(?P<m>1[0-2]|[1-9])[·•・](?P<d>[0-3]?\d)(?!\d)",
+    )
+]
+_DATELINE = re.compile("[电讯]|消息")
 
 
 class Found(NamedTuple):
     iso: str
     start: int
     end: int
+
+
+class PartialDate(NamedTuple):
+    """What a text says of a day; None for each part that it leaves out."""
+
+    year: int | None
+    month: int | None
+    day: int | None
+    start: int
+    end: int
+    is_dateline: bool  # 5月9日电: the day of the report, not of what it tells
+
+    def fits(self, day: date) -> bool:
+        return all(part in (None, whole) for part, whole in zip(self[:3], day.timetuple()[:3], strict=True))
+
+    def complete(self, today: date | None, ahead: bool = False, slack: bool = False) -> str | None:
+        """ISO 8601, as fine as the words: the last such time up to `today`, or the next one if `ahead`.
+
+        With `slack`, one that lies a little after `today` stays there, as headlines omit "will".
+        """
+        year, month, day = self[:3]
+        if not year:
+            if today is None:
+                return None
+            if month:
+                past = (month, day or 0) < (today.month, today.day if day else 0)
+                coming = month > today.month + 2 if slack else (month, day or 0) > (today.month, today.day)
+                year = today.year + (past and (month < today.month or not slack) if ahead else -coming)
+            elif day:
+                year, month = month_after(today, day < today.day if ahead else -(day > today.day + 10 * slack))
+        with suppress(ValueError):  # 2月30日
+            return date(year or 0, month or 1, day or 1).isoformat()[: 4 if not month else 10 if day else 7]
+        return None
 
 
 class AmbiguousDate(ValueError):
@@ -106,10 +165,46 @@ def parse_date(value: str | float, order: DateOrder | None = None) -> str:
     raise ValueError(f"{value!r} is no date")
 
 
+def find_partial_dates(folded: str, today: date | None = None) -> list[PartialDate]:
+    """The days, months and years that a folded text names, from left to right.
+
+    Words such as 昨晚, 上月 and 去年 need `today`, the day on which it was written, and are left out without it.
+    """
+    found: list[PartialDate] = []
+    matches = (match for pattern in _PARTIAL for match in pattern.finditer(folded) if match[0])
+    for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
+        if (not found or match.start() >= found[-1].end) and (parts := _parts(match.groupdict(), today)):
+            found.append(PartialDate(*parts, *match.span(), bool(_DATELINE.match(folded, match.end()))))
+    return found
+
+
+def day_of(published: str | None) -> date | None:
+    """The day of an ISO 8601 date or time, in its own zone; None if it has none."""
+    with suppress(ValueError):
+        return date.fromisoformat((published or "")[:10])
+    return None
+
+
 def timestamp(iso: str, zone: timezone = UTC) -> float:
     """Seconds since the epoch at which a result of `parse_date` begins. One without a zone is taken to be in `zone`."""
     moment = datetime.fromisoformat(iso + "-01-01"[max(len(iso) - 4, 0) :])
     return moment.replace(tzinfo=moment.tzinfo or zone).timestamp()
+
+
+def _parts(said: dict[str, str], today: date | None) -> tuple[int | None, int | None, int | None] | None:
+    written = (said.get("y") or said.get("only_year") or "").translate(_NUMERALS)
+    year = int(written) if written.isdigit() else None
+    month = _MONTHS.get(said.get("name") or "") or _number(said.get("m") or "") or None
+    day = _number(said.get("d") or "") or None
+    if said.get("word") or said.get("away") or said.get("this_year") or (written and not year):
+        if today is None:
+            return None
+        if said.get("word"):
+            return day_named(said["word"], today).timetuple()[:3]
+        if said.get("away"):
+            return *month_after(today, _MONTHS_AWAY[said["away"]]), day
+        year = today.year + YEARS.get(written, YEARS.get(f"{written}年", 0))
+    return (year, month, day) if (year or month or day) and (month or 0) <= 12 and (day or 0) <= 31 else None
 
 
 def _from_count(count: float) -> str:

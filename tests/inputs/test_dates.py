@@ -1,10 +1,11 @@
 from contextlib import suppress
+from datetime import date
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from houfeng.text.dates import AmbiguousDate, parse_date, timestamp
+from houfeng.text.dates import AmbiguousDate, find_partial_dates, parse_date, timestamp
 
 SPELLINGS = {
     "2024-03-05": [
@@ -56,3 +57,41 @@ def test_whatever_is_accepted_is_iso(tails):
             iso = parse_date(text)
         if iso:
             assert timestamp(parse_date(iso)) == timestamp(iso)
+
+
+@pytest.mark.parametrize(
+    ("text", "back", "ahead"),
+    [
+        ("5月9日上午", "2023-05-09", "2024-05-09"),
+        ("三月十二日", "2024-03-12", "2025-03-12"),
+        ("16号那天", "2024-02-16", "2024-03-16"),
+        ("昨晚", "2024-03-14", "2024-03-14"),
+        ("去年5月", "2023-05", "2023-05"),
+        ("上个月28日", "2024-02-28", "2024-02-28"),
+        ("年底前", "2024", "2024"),
+        ("二〇〇八年五月", "2008-05", "2008-05"),
+        ("“4·25”", "2023-04-25", "2024-04-25"),
+        ("on may 9th", "2023-05-09", "2024-05-09"),
+        ("the 2nd of feb", "2024-02-02", "2025-02-02"),
+        ("in april 2015", "2015-04", "2015-04"),
+        ("last month", "2024-02", "2024-02"),
+        ("2月30日", None, None),
+    ],
+)
+def test_a_partial_date_is_completed_from_the_day_it_was_written(text, back, ahead):
+    today = date(2024, 3, 15)
+    (found,) = find_partial_dates(text, today)
+    assert (found.complete(today), found.complete(today, ahead=True)) == (back, ahead)
+
+
+@pytest.mark.parametrize("text", ["地铁3号线", "历时3个月", "一日游", "it may fall", "6.5级", "昨天", "13月"])
+def test_words_that_name_no_day_by_themselves(text):
+    assert find_partial_dates(text) == []
+
+
+def test_a_dateline_is_marked_and_a_near_day_may_stay_ahead():
+    today = date(2024, 3, 15)
+    dateline, opening = find_partial_dates("中新网3月15日电 大桥20日通车", today)
+    assert (dateline.is_dateline, opening.is_dateline) == (True, False)
+    assert (opening.complete(today), opening.complete(today, slack=True)) == ("2024-02-20", "2024-03-20")
+    assert dateline.fits(today) and not opening.fits(today)
