@@ -6,6 +6,7 @@ A partial date (5月9日, 昨晚, last month) is read by `find_partial_dates`, a
 
 import re
 import unicodedata
+from calendar import monthrange
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone
@@ -121,7 +122,10 @@ class PartialDate(NamedTuple):
                 coming = month > today.month + 2 if slack else (month, day or 0) > (today.month, today.day)
                 year = today.year + (past and (month < today.month or not slack) if ahead else -coming)
             elif day:
-                year, month = month_after(today, day < today.day if ahead else -(day > today.day + 10 * slack))
+                shift = day < today.day if ahead else -(day > today.day + 10 * slack)
+                if day > monthrange(*month_after(today, shift))[1]:  # 30日, written on 2 March
+                    shift += 1 if ahead else -1
+                year, month = month_after(today, shift)
         with suppress(ValueError):  # 2月30日
             return date(year or 0, month or 1, day or 1).isoformat()[: 4 if not month else 10 if day else 7]
         return None
