@@ -13,7 +13,7 @@ from isal import igzip
 from isal.igzip_lib import IsalError
 
 from houfeng.errors import HoufengError
-from houfeng.text.decode import decode
+from houfeng.text.decode import file_encoding
 
 MAX_BODY = 64_000_000  # bytes of one page, PDF or DOCX
 MAX_LINE = 16_000_000  # characters
@@ -52,10 +52,11 @@ def read_lines(file: IO[bytes], path: Path | str) -> Iterator[str]:
     head = peek(file, _SAMPLE)
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise HoufengError(f"{path} is an Office or zip file; save a workbook as CSV, or a Word file as DOCX")
-    encoding, sample = decode((head.rpartition(b"\n")[0] or head).replace(b"<", b" "))  # a <meta> in a cell is data
+    encoding = file_encoding(head if len(head) < _SAMPLE else head.rpartition(b"\n")[0])
+    sample = head.decode(encoding, "replace").lstrip("\ufeff")
     if "\0" in sample:
         raise HoufengError(f"{path} holds NUL bytes: it is no text, or UTF-16 without its mark; save it as UTF-8")
-    text = io.TextIOWrapper(file, "gb18030" if encoding == "gbk" else encoding)
+    text = io.TextIOWrapper(file, encoding)
     number, fenced = 0, sample.startswith("```")  # copied out of Markdown
     try:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):

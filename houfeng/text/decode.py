@@ -1,4 +1,4 @@
-"""Bytes to text, as a browser does it."""
+"""Bytes to text: pages as a browser reads them, and users' files in the encodings that they save."""
 
 from pathlib import Path
 
@@ -6,15 +6,30 @@ from w3lib.encoding import html_to_unicode
 
 from houfeng.errors import HoufengError
 
+_FILE_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+
 
 def decode(data: bytes, content_type: str | None = None) -> tuple[str, str]:
-    """The encoding and the text of a page or file."""
+    """The encoding and the text of a page."""
     return html_to_unicode(content_type, whole_tag(data))
 
 
 def whole_tag(data: bytes) -> bytes:
     """The library's search for an encoding panics on bytes that are cut just after "<meta"."""
     return data + b" " if data[-5:].lower() == b"<meta" else data
+
+
+def file_encoding(data: bytes) -> str:
+    """The encoding of a user's file. The detector takes 90 ms to load, so it is not asked about UTF-8."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        import chardet
+
+        from_line = data[data.rfind(b"\n", 0, error.start) + 1 :]
+        found = chardet.detect(from_line, include_encodings=_FILE_ENCODINGS, prefer_superset=True, compat_names=False)
+        return found["encoding"] or "utf-8"
+    return "utf-8"
 
 
 def read_text(path: Path | str, limit: int) -> str:
@@ -26,4 +41,4 @@ def read_text(path: Path | str, limit: int) -> str:
         raise HoufengError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > limit:
         raise HoufengError(f"{path} is larger than the limit of {limit / 1e6:g} MB")
-    return decode(data)[1]
+    return data.decode(file_encoding(data), "replace").removeprefix("\ufeff")

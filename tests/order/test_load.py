@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given
@@ -138,6 +139,23 @@ def test_spellings_of_a_time(text):
 def test_seed_lists_as_people_save_them(tmp_path, load, text, encoding):
     (tmp_path / "s.txt").write_bytes(text.encode(encoding))
     assert load("", "seeds_file=s.txt").seeds == ["http://a.cn/x,1", "http://b.cn/%E6%96%B0"]
+
+
+@pytest.mark.parametrize("before", [1, 50_000])
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("新闻", "gbk"),
+        ("地震", "gb18030"),
+        ("新聞", "big5"),
+        ("氣象署", "cp950"),
+        ("新闻", "utf-16"),
+        ("Zürich", "cp1252"),
+    ],
+)
+def test_one_word_is_enough_to_tell_a_files_encoding(tmp_path, load, word, encoding, before):
+    (tmp_path / "s.txt").write_bytes(("# a comment\r\n" * before + f"http://b.example/{word}/\r\n").encode(encoding))
+    assert load("", "seeds_file=s.txt").seeds == [f"http://b.example/{quote(word)}/"]
 
 
 @pytest.mark.parametrize("line", ["ftp://a.cn/", "http://a.cn/ http://b.cn/", "a.cn,b.cn", "some words", "http:/a.cn"])
