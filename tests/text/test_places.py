@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from houfeng.text.places import find_places, locate
+from houfeng.text.places import all_places, find_places, locate, lookup
 from houfeng.text.words import fold
 
 
@@ -44,9 +44,54 @@ def test_points_are_wgs84():
     assert locate("北京").as_record() == {"place": "北京市", "coordinates": [116.401, 39.903], "precision": "province"}
 
 
-def test_a_place_without_a_point_says_whose_it_has():
-    place = locate("杭州市钱塘区")
-    assert (place.level, place.precision, place.lon) == ("county", "prefecture", place.parent.lon)
+def test_every_county_has_a_seat():
+    assert [place for place in all_places() if place.level == "county" and place.precision != "county"] == []
+    assert (locate("茫崖市").lon, locate("茫崖市").lat) == pytest.approx((90.9, 38.3), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "name"),
+    [
+        ("一座大桥合龙", "中新社北京11月19日电 大桥今天合龙。", None),
+        ("四川一大桥合龙", "新华社成都5月2日电（记者王安岳）大桥今天合龙。", "四川省"),
+        ("一座大桥合龙", "绵阳日报讯 项目经理李平武介绍，大桥今天合龙。", None),
+        ("通往成都的大桥合龙", "大桥位于平武县，距绵阳市江油市60公里。", "四川省绵阳市平武县"),
+        ("上海援建的学校落成", "学校坐落在云南省景谷县。", "云南省普洱市景谷傣族彝族自治县"),
+        ("云南出现大批蟾蜍", "云南省地震局回应，景谷县街头的蟾蜍与地震无关。", "云南省普洱市景谷傣族彝族自治县"),
+        ("四川新添一条公路", "公路途经平武县、北川县、江油市。", "四川省绵阳市"),
+        ("朝阳新建学校", "中新网沈阳5月2日电 学校今天落成。", "辽宁省朝阳市"),
+    ],
+)
+def test_the_scene_is_told_from_the_other_places_of_a_report(title, text, name):
+    place = locate(title, text)
+    assert (place and place.full_name) == name
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("四川绵阳", ["四川省绵阳市"]),
+        ("四川省 平武县", ["四川省绵阳市平武县"]),
+        ("景谷县", ["云南省普洱市景谷傣族彝族自治县"]),
+        ("甘孜州", ["四川省甘孜藏族自治州"]),
+        ("台灣花蓮", ["台湾省花莲县"]),
+        ("朝阳", ["北京市朝阳区", "辽宁省朝阳市", "吉林省长春市朝阳区"]),
+        ("Sichuan", ["四川省"]),
+        ("Mianyang City, Sichuan Province", ["四川省绵阳市"]),
+        ("Shanxi", ["山西省"]),
+        ("Shaanxi", ["陕西省"]),
+        ("changzhi", ["山西省长治市"]),
+        ("Ürümqi", ["新疆维吾尔自治区乌鲁木齐市"]),
+        ("Mexico City", ["墨西哥墨西哥城"]),
+        ("云南平武", []),
+        ("平武大桥", []),
+        (" ", []),
+        ("四川" * 5000, []),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_typed_name_is_looked_up(query, names):
+    assert [place.full_name for place in lookup(query)] == names
 
 
 @settings(max_examples=150, derandomize=True)

@@ -1,0 +1,109 @@
+"""Where the event of a report took place, among all the places that it names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from houfeng.text.bylines import dateline, without_bylines
+from houfeng.text.places.gazetteer import Place
+from houfeng.text.places.mentions import Mention, mentions_in
+from houfeng.text.words import fold, segment
+
+# What a mention weighs.
+STATED = 24.0  # 位于…: the first such statement; each later one weighs a quarter of the one before
+IN_TITLE = 8.0
+IN_TEXT = 2.0  # at its start
+HALVED_AFTER = 200  # characters
+AT = 2.5  # times as much: 在…
+ASIDE = 0.25  # times as much: in the name of an organisation, or in a list
+LEAST = 0.3  # a finer place needs this much,
+LEAD = 1.4  # and this many times as much as its rival
+
+_STATES = re.compile(
+    r"(?:位于|位处|地处|[坐座]落[于在]?|选址[于在]?|落户[于在]?|建在|[地站桥坝厂场]址[为在]|发生在)(?:[我中]国)?.{0,2}$"
+)
+_AT = re.compile(r"[在于]$")
+_AWAY = re.compile(r"(?:距离?|毗邻|紧邻|邻近|靠近|[通飞运送销发开]往|直[飞达]|来自|相当于|辐射|面向|对接|服务|媲美)$")
+_PERSON = re.compile(
+    r"(?:记者|通讯员|作者|经理|主任|[局处科部院校站队镇乡县市省区厅事]长|书记|负责人|发言人|工程师|教授|村民|市民|居民)"
+    r"[^从在于到赴自由对就向和与及、,。:\d来去进访说称的]?$"
+)
+_ORGANISATION = re.compile(
+    r"[^,。、;:在的于从和与至到\d]{0,8}?(?:公司|集团|大学(?!城)|学院|研究[院所]|设计院|银行|[局厅委]|政府|航空|海关|电视台|卫视|台网|商会|[使领]馆|[日晚时早]报)"
+)
+_JOINS = ("", "省", "市", "县", "州", "的", "首都", "境内", "东部", "西部", "南部", "北部", "中部", "新界", "九龙")
+
+
+def locate(title: str, text: str = "", near: Place | None = None) -> Place | None:
+    """The finest place that a report gives for its event.
+
+    A statement such as 位于… counts most, then the title. Datelines, people's names and places given for comparison do
+    not count. Where two places have about the same support, it is the area around both.
+    """
+    return best_supported(weighed(fold(title), fold(text), near))
+
+
+def weighed(title: str, text: str, near: Place | None = None) -> Iterator[tuple[Mention, float]]:
+    """Each mention in a folded title and text, joined by a line break, with its weight as the scene of the event."""
+    told = f"{title}\n{without_bylines(text)}"
+    filed = mentions_in(dateline(text))  # it still settles which 朝阳 is meant
+    mentions = mentions_in(told, near or (filed[-1].place if filed else None))
+    stated = STATED
+    for address in _addresses(told, _of_places(told, mentions)):
+        start, end = address[0].start, address[-1].end
+        before = told[max(0, start - 10) : start]
+        if _AWAY.search(before):
+            continue
+        weight = IN_TITLE if start < len(title) else IN_TEXT / (1 + (start - len(title)) / HALVED_AFTER)
+        if address[-1].place.code == "CN":
+            weight /= 100
+        elif _ORGANISATION.match(told, end) or before.endswith(("、", "途经")):
+            weight *= ASIDE
+        elif _STATES.search(before):
+            weight, stated = weight + stated, stated / 4
+        elif _AT.search(before):
+            weight *= AT
+        yield Mention(address[-1].place, start, end), weight
+
+
+def best_supported(mentions: Iterable[tuple[Mention, float]]) -> Place | None:
+    weights: defaultdict[Place, float] = defaultdict(float)
+    for mention, weight in mentions:
+        for area in mention.place.lineage:
+            weights[area] += weight
+    found = None
+    while inside := sorted((place for place in weights if place.parent is found), key=lambda place: -weights[place]):
+        best, rival = weights[inside[0]], weights[inside[1]] if inside[1:] else 0
+        if found and found.code != "CN" and best < max(LEAST, LEAD * rival):
+            break
+        found = inside[0]
+    return found
+
+
+def _of_places(text: str, mentions: list[Mention]) -> Iterator[Mention]:
+    """Without the places that are there by chance: in a person's name, or across two words."""
+    edges: set[int] = set()
+    named = {mention.place for mention in mentions}
+    for mention in mentions:
+        place, start, end = mention
+        if place.level in ("county", "prefecture", "city") and named.isdisjoint(place.lineage[1:-1]):
+            if end - start == 2 and _PERSON.search(text[max(0, start - 5) : start]):
+                continue
+            if place.level == "county":
+                edges = edges or {0, *accumulate(map(len, segment(text)))}
+                if start not in edges and text[start - 1] not in "在于从至到的省市州":
+                    continue
+        yield mention
+
+
+def _addresses(text: str, mentions: Iterable[Mention]) -> list[list[Mention]]:
+    """Runs of ever finer places: 四川省绵阳市平武县."""
+    runs: list[list[Mention]] = []
+    for mention in mentions:
+        last = runs[-1][-1] if runs else None
+        if last and last.place.contains(mention.place) and text[last.end : mention.start] in _JOINS:
+            runs[-1].append(mention)
+        else:
+            runs.append([mention])
+    return runs
