@@ -34,7 +34,7 @@ class Daemon:
         self.jobs = Registry(home, Policy(settings.allow, on_loopback))
         self.blocklist = watch_blocklist(home)
         self.events = Events()
-        self.couriers = [Courier(hook, home.outbox) for hook in settings.webhooks]
+        self.couriers = [Courier(hook, home, settings.console_url) for hook in settings.webhooks]
         self.events.listeners += [courier.take for courier in self.couriers]
         self.responder = Responder(home, self.jobs, self.events)
         self.feeds = [FeedWatch(feed, self.responder) for feed in settings.feeds]

@@ -1,6 +1,7 @@
 """daemon.yaml, in the jobs folder: what only the operator may set. It is read at the start, as an order is."""
 
 import ipaddress
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -18,7 +19,14 @@ MAX_SIZE = 1_000_000
 Latitude = Annotated[float, Meta(ge=-90, le=90)]
 Longitude = Annotated[float, Meta(ge=-180, le=180)]
 Url = Annotated[str, Meta(pattern=r"^https?://[^\s/@]+(/\S*)?$")]
-EventType = Literal["findings", "briefing", "job.failed", "job.finished", "quake"]
+EventType = Literal["findings", "briefing", "job.failed", "job.finished", "job.warning", "quake"]
+Format = Literal["json", "wecom", "dingtalk", "feishu", "slack"]
+_CHAT_URLS: dict[Format, str] = {
+    "wecom": r"/cgi-bin/webhook/send\?",
+    "dingtalk": r"/robot/send\?",
+    "feishu": r"/open-apis/bot/v2/hook/",
+    "slack": r"//hooks\.slack(-gov)?\.com/|/services/T\w+/B\w+/",
+}
 
 
 class Allow(Settings, frozen=True):
@@ -64,20 +72,42 @@ class Region(Settings, frozen=True):
 class Feed(Settings, frozen=True):
     url: Url  # {since} stands for the time `max_age` ago, for an FDSN service's starttime
     template: str  # the job whose order and files a response begins from
-    min_magnitude: float = 6.0
+    min_magnitude: float | None = None  # see `threshold`
     region: Region = field(default_factory=Region)
     every: Annotated[float, Meta(ge=0.1, le=86400, extra={"unit": "duration"})] = 60.0
     max_age: Annotated[float, Meta(gt=0, le=1e10, extra={"unit": "duration"})] = 86400.0  # older quakes start nothing
 
+    @property
+    def threshold(self) -> float:
+        """Agencies differ by up to 0.7, so it lies well below 6. Worldwide, 5.0 would start several jobs a day."""
+        if self.min_magnitude is not None:
+            return self.min_magnitude
+        return 5.5 if self.region == Region() else 5.0
+
 
 class Webhook(Settings, frozen=True):
     url: Url
-    events: list[EventType] = field(default_factory=lambda: ["findings", "briefing", "job.failed"])
+    events: list[EventType] | None = None  # see `wanted`
     secret_env: Secret | None = None  # signs each request
+    format: Format | None = None  # unset = by the URL
+    language: Literal["zh", "en"] | None = None  # of chat messages; unset = English for Slack, else Chinese
+
+    @property
+    def kind(self) -> Format:
+        return self.format or next((name for name, url in _CHAT_URLS.items() if re.search(url, self.url)), "json")
+
+    @property
+    def wanted(self) -> list[EventType]:
+        if self.events is not None:
+            return self.events
+        if self.kind == "json":
+            return ["findings", "briefing", "job.failed"]
+        return ["quake", "briefing", "job.warning", "job.failed"]
 
 
 class DaemonSettings(Settings, frozen=True):
     names: list[str] = field(default_factory=list)  # host names by which others reach the daemon
+    console_url: Url | None = None  # where chat messages link to
     allow: Allow = field(default_factory=Allow)
     retention: Retention = field(default_factory=Retention)
     feeds: list[Feed] = field(default_factory=list)

@@ -129,7 +129,7 @@ def test_one_job_a_quake(desk, tmp_path):
     write_template(tmp_path, "http://example.org/")
     now = time.time()
     old, abroad = feature("old", 8, now - 90_000), feature("abroad", 8, at=(140, 36))
-    assert not desk.read(feature("a", 5.9, now), old, abroad)
+    assert not desk.read(feature("a", 4.9, now), old, abroad)
     [job] = desk.read(feature("a", 6.2, now))  # revised upwards
     assert "景谷" in yaml.safe_load(job.order_file.read_text())["event"]["place"]
     assert len(desk.read(feature("another agency's", 6.4, now + 3, at=(100.6, 23.5)))) == 1

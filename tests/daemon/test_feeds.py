@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from houfeng.daemon.alerts.epicentre import event_of
 from houfeng.daemon.alerts.feeds import Quake, read_feed
-from houfeng.daemon.settings import Region
+from houfeng.daemon.settings import Feed, Region
 from houfeng.errors import HoufengError
-from tests.daemon.quakes import feature, geojson
+from tests.daemon.quakes import cenc, feature, geojson
 
 WHEN = datetime(2014, 10, 7, 13, 49, 39, tzinfo=UTC)
 QUAKEML = b"""<?xml version="1.0" encoding="UTF-8"?>
@@ -22,7 +22,8 @@ QUAKEML = b"""<?xml version="1.0" encoding="UTF-8"?>
   <origin publicID="smi:test/o1"><time><value>2014-10-07T13:49:30Z</value></time>
    <latitude><value>20</value></latitude><longitude><value>90</value></longitude></origin>
   <origin publicID="smi:test/o2"><time><value>2014-10-07T13:49:39.0000</value></time>
-   <latitude><value>23.39</value></latitude><longitude><value>100.49</value></longitude></origin>
+   <latitude><value>23.39</value></latitude><longitude><value>100.49</value></longitude>
+   <depth><value>8500</value></depth></origin>
   <magnitude publicID="smi:test/m1"><mag><value>5.0</value></mag></magnitude>
   <magnitude publicID="smi:test/m2"><mag><value>6.6</value></mag></magnitude>
  </event>
@@ -31,7 +32,7 @@ QUAKEML = b"""<?xml version="1.0" encoding="UTF-8"?>
 TEXT = (
     b"#EventID | Time | Latitude | Longitude | Depth/km | Author | Catalog | Contributor | ContributorID | MagType"
     b" | Magnitude | MagAuthor | EventLocationName\r\n"
-    b"smi:test/event/1|2014-10-07T13:49:39|23.39|100.49|8|a|b|c|d|Ms|6.6|e|YUNNAN, CHINA\r\n"
+    b"smi:test/event/1|2014-10-07T13:49:39|23.39|100.49|8.5|a|b|c|d|Ms|6.6|e|YUNNAN, CHINA\r\n"
     b"2|2014-10-07T14:00:00|23|100|0|a|b|c|d|ML|6.1|e|A QUARRY|quarry blast\r\n"
     b"3|2014-10-07T14:00:00|23|100|0|a|b|c|d||||NO MAGNITUDE YET\r\n"
 )
@@ -44,9 +45,57 @@ GEOJSON = geojson(
 )
 
 
-@pytest.mark.parametrize("data", [GEOJSON, QUAKEML, TEXT], ids=["geojson", "quakeml", "text"])
+def emsc(identity, kind):
+    about = {"time": "2014-10-07T13:49:39.0Z", "flynn_region": "YUNNAN, CHINA", "depth": 8.5, "mag": 6.6}
+    geometry = {"type": "Point", "coordinates": [100.49, 23.39, -8.5]}
+    return {"type": "Feature", "id": identity, "geometry": geometry, "properties": about | {"evtype": kind}}
+
+
+EMSC = geojson(emsc("smi:test/event/1", "ke"), emsc("b", "kn"), emsc("c", "sm"))
+CENC = [cenc("CC1", 6.6, WHEN.timestamp()), cenc("CC2", 3.1, 0, "陕西榆林市神木市（塌陷）"), cenc("CC3", "", 0)]
+RELAYED = {
+    "No1": {"type": "reviewed", "EventID": "CC1", "time": "2014-10-07 21:49:39", "location": "云南普洱市景谷县"}
+    | {"magnitude": "6.6", "depth": "8.5", "latitude": "23.39", "longitude": "100.49"},
+    "md5": "0",
+}
+ALL = [GEOJSON, EMSC, QUAKEML, TEXT, json.dumps(CENC).encode()]
+
+
+@pytest.mark.parametrize("data", ALL[:4], ids=["usgs", "emsc", "quakeml", "text"])
 def test_each_format_gives_the_same_quake(data):
-    assert read_feed(data) == [Quake(["smi:test/event/1"], WHEN, 23.39, 100.49, 6.6, "YUNNAN, CHINA")]
+    assert read_feed(data) == [Quake(["smi:test/event/1"], WHEN, 23.39, 100.49, 6.6, "YUNNAN, CHINA", 8.5)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize(("wrap", "document"), [("%s", CENC), ("(%s)", {"shuju": CENC}), ("%s", RELAYED)])
+def test_cencs_lists_are_in_beijing_time_and_name_the_place(wrap, document, encoding):
+    [quake] = read_feed((wrap % json.dumps(document, ensure_ascii=False)).encode(encoding))
+    assert quake == Quake(["CC1"], WHEN, 23.39, 100.49, 6.6, "云南普洱市景谷县", 8.5)
+    assert event_of(quake).items() >= {"place": "云南普洱市景谷县", "depth": 8.5, "latitude": 23.39}.items()
+
+
+def test_cencs_automatic_and_reviewed_solutions_are_one_quake():
+    entries = [cenc("auto", 6.8, 1001, AUTO_FLAG="A"), cenc("final", 6.6, 1000), cenc("new", 5, 2000, AUTO_FLAG="A")]
+    quakes = read_feed(json.dumps(entries).encode())
+    assert [(quake.ids, quake.magnitude) for quake in quakes] == [(["final", "auto"], 6.6), (["new"], 5)]
+
+
+@pytest.mark.parametrize("kind", ["unknown", "null", None, "", "Earthquake", "other event", "uk", "se", "a new word"])
+def test_a_type_that_is_not_on_the_list_counts(kind):
+    assert read_feed(geojson(feature("a", 7, type=kind)))
+    assert read_feed(geojson(emsc("a", kind)))
+    assert read_feed(QUAKEML.replace(b">earthquake<", f">{kind}<".encode()))
+    assert len(read_feed(TEXT.replace(b"quarry blast", str(kind).encode()))) == 2
+
+
+@pytest.mark.parametrize("kind", ["nuclear explosion", "quarry_blast", "Rock Burst", "mine collapse", "ice quake"])
+def test_a_type_on_the_list_is_refused(kind):
+    assert read_feed(geojson(feature("a", 7, type=kind))) == []
+
+
+def test_the_default_magnitude_lets_jishishan_through():
+    feeds = [Feed("", ""), Feed("", "", region=Region(73, 18, 135, 54)), Feed("", "", min_magnitude=0)]
+    assert [feed.threshold for feed in feeds] == [5.5, 5.0, 0]
 
 
 def test_no_data_is_no_quakes():
@@ -59,7 +108,7 @@ def test_what_is_no_feed_is_an_error_not_a_quiet_day(data):
         read_feed(data)
 
 
-@given(st.sampled_from([GEOJSON, QUAKEML, TEXT]), st.integers(0, 1000), st.integers(0, 12), st.binary(max_size=6))
+@given(st.sampled_from(ALL), st.integers(0, 1000), st.integers(0, 12), st.binary(max_size=6))
 def test_damaged_feeds_never_crash(data, at, cut, noise):
     with suppress(HoufengError):
         assert all(abs(quake.lat) <= 90 for quake in read_feed(data[:at] + noise + data[at + cut :]))
@@ -67,6 +116,9 @@ def test_damaged_feeds_never_crash(data, at, cut, noise):
 
 @given(st.sampled_from(["mag", "time", "ids", "type", "place"]), st.none() | st.text() | st.floats() | st.integers())
 def test_one_odd_entry_hides_no_other(key, value):
+    column = {"mag": "M", "time": "O_TIME", "ids": "NEW_DID", "type": "EPI_DEPTH", "place": "LOCATION_C"}[key]
+    listed = [cenc("odd", 7, 0) | {column: value}, cenc("good", 7, 100)]
+    assert read_feed(json.dumps(listed).encode())[-1].ids == ["good"]
     odd = feature("odd", 7)
     odd["properties"][key] = value
     feed = json.dumps({"type": "FeatureCollection", "features": [odd, feature("good", 7)]})

@@ -1,4 +1,4 @@
-"""Turns what a run has committed, findings and briefings, into events. Its place is kept in the run."""
+"""Turns what a run has committed, findings, briefings and warnings, into events. Its place is kept in the run."""
 
 import time
 from contextlib import suppress
@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from houfeng.daemon.alerts.events import Events
+from houfeng.daemon.alerts.headline import headline_of, report_file, warnings_of
 from houfeng.daemon.home import read_json, write_json
 from houfeng.errors import HoufengError
 from houfeng.job.folder import JobFolder
@@ -20,6 +21,8 @@ class Announced(msgspec.Struct):
     findings: int = 0  # bytes of findings.jsonl
     time: float = 0.0  # when findings were last announced
     briefing: int = 0  # the modification time of report.json
+    gist: str = ""  # of its headline
+    warnings: list[str] = []  # the codes of those that stand
 
 
 def announce_results(job: str, run: JobFolder, events: Events, gather: bool) -> None:
@@ -38,13 +41,33 @@ def announce_results(job: str, run: JobFolder, events: Events, gather: bool) -> 
         events.publish("findings", job, data, key=(run.path.name, done.findings, reached))
         done.findings, done.time = reached, time.time()
         write_json(path, done, sync=False)
-    report = run.reports / "briefing" / "report.json"
-    with suppress(FileNotFoundError):
-        if (written := report.stat().st_mtime_ns) != done.briefing:
-            files = sorted(file.name for file in report.parent.glob("[!.]*"))
-            events.publish("briefing", job, {"run": run.path.name, "files": files}, key=written)
-            done.briefing = written
-            write_json(path, done, sync=False)
+    if _announce_briefing(job, run, events, done) | _announce_warnings(job, run, events, done):
+        write_json(path, done, sync=False)
+
+
+def _announce_briefing(job: str, run: JobFolder, events: Events, done: Announced) -> bool:
+    report = report_file(run)
+    if not report.exists() or (written := report.stat().st_mtime_ns) == done.briefing:
+        return False
+    headline = headline_of(run)
+    has_news = headline and (done.gist or headline.counts["articles"] or headline.latest)
+    gist = repr(headline.gist()) if headline and has_news else done.gist
+    files = sorted(file.name for file in report.parent.glob("[!.]*"))
+    data = {"run": run.path.name, "files": files, "headline": headline, "changed": gist != done.gist}
+    events.publish("briefing", job, data, key=written)
+    done.briefing, done.gist = written, gist
+    return True
+
+
+def _announce_warnings(job: str, run: JobFolder, events: Events, done: Announced) -> bool:
+    """Each when it arises. That only some sources are down is too common to call anyone for."""
+    standing = [warning for warning in warnings_of(run) if warning.code != "sources_down"]
+    for warning in standing:
+        if warning.code not in done.warnings:
+            data = {"run": run.path.name, "warning": warning, "text": warning.text()}
+            events.publish("job.warning", job, data, key=(warning.code, time.time()))
+    before, done.warnings = done.warnings, [warning.code for warning in standing]
+    return before != done.warnings
 
 
 def _read(run: JobFolder, start: int, end: int) -> tuple[list[dict[str, Any]], int]:

@@ -12,7 +12,7 @@ from houfeng.daemon.logs import iso
 
 class Event(msgspec.Struct):
     id: str  # the same if the event is told twice, as it may be after a crash
-    type: str  # findings, briefing, job.finished, job.failed or quake
+    type: str  # findings, briefing, job.finished, job.failed, job.warning, quake or test
     time: str
     job: str
     data: dict[str, Any]

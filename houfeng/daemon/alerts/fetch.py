@@ -5,7 +5,9 @@ import ssl
 import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
 from functools import cache
+from typing import Any
 
 import certifi
 
@@ -14,12 +16,15 @@ from houfeng.errors import HoufengError
 
 TIMEOUT = 20.0  # of silence
 MAX_TIME = 120.0  # for a whole reply
+MAX_ANSWER = 1 << 16  # bytes that are read of the reply to a post
 
 
 class RequestFailed(HoufengError):
-    def __init__(self, cause: str, status: int = 0) -> None:
+    """`is_refusal` says that waiting will not mend it. `wait` is the reply's Retry-After, in seconds."""
+
+    def __init__(self, cause: str, is_refusal: bool = False, status: int = 0, body: bytes = b"", wait: int = 0) -> None:
         super().__init__(cause)
-        self.status = status
+        self.is_refusal, self.status, self.body, self.wait = is_refusal, status, body, wait
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -40,8 +45,9 @@ def get(url: str, limit: int) -> bytes:
     return _send(url, None, {}, limit)
 
 
-def post(url: str, body: bytes, headers: dict[str, str]) -> None:
-    _send(url, body, headers, 0)
+def post(url: str, body: bytes, headers: dict[str, str]) -> bytes:
+    """The start of the reply."""
+    return _send(url, body, headers, 0)
 
 
 def _send(url: str, body: bytes | None, headers: dict[str, str], limit: int) -> bytes:
@@ -51,17 +57,28 @@ def _send(url: str, body: bytes | None, headers: dict[str, str], limit: int) -> 
     try:
         request = urllib.request.Request(url, body, {"User-Agent": f"houfeng/{__version__}", **headers})
         with opener.open(request, timeout=TIMEOUT) as reply:
-            while limit and (chunk := reply.read1(1 << 16)):
+            if not limit:
+                return _start_of(reply)
+            while chunk := reply.read1(1 << 16):
                 data += chunk
                 if len(data) > limit:
                     raise RequestFailed(f"the reply is larger than the limit of {limit / 1e6:g} MB")
                 if time.monotonic() > deadline:
                     raise RequestFailed(f"the reply took longer than {MAX_TIME:g} s")
-            if limit and reply.length:
+            if reply.length:
                 raise RequestFailed("the reply was cut short")
     except urllib.error.HTTPError as error:
-        error.close()
-        raise RequestFailed(f"HTTP status {error.code}", error.code) from None
+        with error:
+            status, wait = error.code, error.headers.get("Retry-After", "")
+            is_refusal = 400 <= status < 500 and status not in (408, 429)
+            seconds = int(wait[:6]) if wait.isdecimal() else 0
+            raise RequestFailed(f"HTTP status {status}", is_refusal, status, _start_of(error), seconds) from None
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise RequestFailed(str(getattr(error, "reason", error)) or type(error).__name__) from None
     return bytes(data)
+
+
+def _start_of(reply: Any) -> bytes:
+    with suppress(OSError, http.client.HTTPException):
+        return bytes(reply.read(MAX_ANSWER))
+    return b""

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from houfeng.daemon.alerts.epicentre import distance, event_of
+from houfeng.daemon.alerts.epicentre import event_of, is_named_in_chinese
 from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.alerts.feeds import MAX_SIZE, Quake, read_feed
 from houfeng.daemon.alerts.fetch import get
@@ -26,7 +26,6 @@ from houfeng.errors import HoufengError
 
 log = logging.getLogger(__name__)
 
-SAME_SECONDS, SAME_KM = 16, 100  # two agencies' solutions for one quake lie this close
 MAX_PER_HOUR = 20  # new jobs; a feed gone wrong must not fill the machine
 
 
@@ -37,6 +36,11 @@ class Response(msgspec.Struct):
     noticed: float
     launched: bool = False
     error: str = ""  # why not yet; it is tried again at each reading of a feed
+
+    def revise(self, quake: Quake) -> None:
+        """CENC's solution is not given up for another agency's."""
+        kept = self.quake if is_named_in_chinese(self.quake) and not is_named_in_chinese(quake) else quake
+        self.quake = msgspec.structs.replace(kept, ids=list(dict.fromkeys(self.quake.ids + quake.ids)))
 
 
 class Responder:
@@ -54,12 +58,12 @@ class Responder:
             held_back = 0
             for quake in sorted(quakes, key=lambda quake: -quake.magnitude):
                 known = next((by_id[identity] for identity in quake.ids if identity in by_id), None)
-                if known is None and _passes(quake, feed):
-                    known = next((one for one in unlisted if _coincide(one.quake, quake)), None)
-                    if known is None and not (known := self._enter(quake, feed)):
-                        held_back += 1
+                known = known or next((one for one in unlisted if one.quake.coincides(quake)), None)
+                if known is None and _passes(quake, feed) and not (known := self._enter(quake, feed)):
+                    held_back += 1
                 if known:
-                    known.quake = msgspec.structs.replace(quake, ids=list(dict.fromkeys(known.quake.ids + quake.ids)))
+                    known.revise(quake)
+                    unlisted = [one for one in unlisted if one is not known]
                     by_id |= dict.fromkeys(quake.ids, known)
             if msgspec.json.encode(self.responses) != before:
                 write_json(self._ledger, self.responses)
@@ -87,7 +91,9 @@ class Responder:
                 self._create(response)
             if (job := self._jobs[response.job]).record.launches == 0:
                 job.start()
-            self._events.publish("quake", job.name, {"quake": response.quake}, key="")
+            self._events.publish(
+                "quake", job.name, {"quake": response.quake, "event": event_of(response.quake)}, key=""
+            )
             response.launched, response.error = True, ""
         except HoufengError as error:
             if response.error == str(error):
@@ -135,9 +141,4 @@ class FeedWatch:
 
 def _passes(quake: Quake, feed: Feed) -> bool:
     is_recent = (datetime.now(UTC) - quake.time).total_seconds() <= feed.max_age
-    return is_recent and quake.magnitude >= feed.min_magnitude and feed.region.contains(quake.lon, quake.lat)
-
-
-def _coincide(one: Quake, other: Quake) -> bool:
-    apart = abs((one.time - other.time).total_seconds())
-    return apart <= SAME_SECONDS and distance(one.lon, one.lat, other.lon, other.lat) <= SAME_KM
+    return is_recent and quake.magnitude >= feed.threshold and feed.region.contains(quake.lon, quake.lat)

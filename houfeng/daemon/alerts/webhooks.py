@@ -1,22 +1,23 @@
 """Posts events to one of the operator's URLs: in order, and at least once.
 
-An event waits as a file in the hook's outbox until the receiver has answered 2xx, so restarts lose none.
+An event waits as a file in the hook's outbox until the receiver has accepted it, so restarts lose none.
 """
 
 import hashlib
-import hmac
 import logging
 import os
 import threading
 import time
 from collections import deque
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import msgspec
 
 from houfeng.daemon.alerts.events import Event
-from houfeng.daemon.alerts.fetch import RequestFailed, post
+from houfeng.daemon.alerts.fetch import RequestFailed
+from houfeng.daemon.alerts.messages import Writer
+from houfeng.daemon.alerts.receivers import CHATS, Program, Send
+from houfeng.daemon.home import Home
 from houfeng.daemon.settings import Webhook
 from houfeng.errors import HoufengError
 from houfeng.job.folder import replace_file
@@ -25,18 +26,24 @@ log = logging.getLogger(__name__)
 
 MAX_WAITING = 50_000  # events; beyond it, new `findings` events are dropped, so that the rarer kinds still fit
 MAX_PAUSE = 300.0  # between tries; the pause starts at a second and doubles
+MAX_RETRY_AFTER = 3600  # the longest pause that a receiver may ask for
 MAX_AGE = 3 * 86400.0  # an older event gets no more tries
-MAX_REFUSALS = 5  # of one event with a 4xx status, which waiting will not mend
+MAX_REFUSALS = 5  # of one event, for a cause that waiting will not mend
 
 
 class Courier:
-    def __init__(self, hook: Webhook, outboxes: Path) -> None:
-        self._hook = hook
+    def __init__(self, hook: Webhook, home: Home, console_url: str | None = None) -> None:
+        self.kind, self._wanted = hook.kind, (*hook.wanted, "test")
         self.name = urlsplit(hook.url).netloc  # the path is often a secret
-        self._secret = os.environ.get(hook.secret_env, "") if hook.secret_env else None
-        if self._secret == "":
+        secret = os.environ.get(hook.secret_env, "") if hook.secret_env else None
+        if secret == "":
             raise HoufengError(f"the webhook to {self.name} is signed with ${hook.secret_env}, which is not set")
-        self._outbox = outboxes / hashlib.sha256(hook.url.encode()).hexdigest()[:16]
+        self._receiver = Program(hook.url, secret)
+        if self.kind in CHATS:
+            writer = Writer(hook.language or ("en" if self.kind == "slack" else "zh"), console_url)
+            self._receiver = CHATS[self.kind](hook.url, secret, writer, home.path)
+        self._not_before = 0.0  # the next request, on the monotonic clock
+        self._outbox = home.outbox / hashlib.sha256(hook.url.encode()).hexdigest()[:16]
         self._outbox.mkdir(parents=True, exist_ok=True)
         self.waiting = deque(sorted(path.name for path in self._outbox.glob("[0-9]*")))
         self._serial = int(self.waiting[-1].partition("-")[0]) if self.waiting else 0
@@ -45,7 +52,7 @@ class Courier:
         self.error = ""  # of the last try
 
     def take(self, event: Event) -> None:
-        if event.type not in self._hook.events:
+        if event.type not in self._wanted or not self._receiver.wants(event):
             return
         with self._changed:
             if len(self.waiting) >= MAX_WAITING * (1 if event.type == "findings" else 2):
@@ -62,30 +69,32 @@ class Courier:
         with self._changed:
             self._changed.wait_for(lambda: self.waiting)
         path = self._outbox / self.waiting[0]
-        pause, refusals = 1.0, 0
-        while path.exists():
-            try:
-                self._post(path)
-                self.delivered, self.error = self.delivered + 1, ""
-                break
-            except RequestFailed as error:
-                self.error = str(error)
-                refusals += 400 <= error.status < 500 and error.status not in (408, 429)
-                if refusals >= MAX_REFUSALS or time.time() - path.stat().st_mtime > MAX_AGE:
-                    log.error("webhook to %s: gave up on %s: %s", self.name, path.name, error)
-                    self.dropped += 1
-                    break
-                log.warning("webhook to %s: %s; trying again in %g s", self.name, error, pause)
-                if closing.wait(pause):
+        try:
+            event, queued = msgspec.json.decode(path.read_bytes(), type=Event), path.stat().st_mtime
+            for send in self._receiver.requests(event):
+                if not self._try(send, queued, closing):
                     return
-                pause = min(pause * 2, MAX_PAUSE)
+            self.delivered, self.error = self.delivered + 1, ""
+        except (RequestFailed, FileNotFoundError, ValueError, LookupError) as error:
+            log.error("webhook to %s: gave up on %s: %s", self.name, path.name, error)
+            self.dropped, self.error = self.dropped + 1, str(error)
         path.unlink(missing_ok=True)
         self.waiting.popleft()
 
-    def _post(self, path: Path) -> None:
-        body = path.read_bytes()
-        _, kind, identity = path.name.split("-")
-        headers = {"Content-Type": "application/json", "X-Houfeng-Event": kind, "X-Houfeng-Delivery": identity}
-        if self._secret:
-            headers["X-Houfeng-Signature"] = f"sha256={hmac.new(self._secret.encode(), body, 'sha256').hexdigest()}"
-        post(self._hook.url, body, headers)
+    def _try(self, send: Send, queued: float, closing: threading.Event) -> bool:
+        """False if the daemon closes first. The last failure is raised when no more tries are due."""
+        pause, refusals = 1.0, 0
+        while not closing.wait(self._not_before - time.monotonic()):
+            try:
+                send()
+                self._not_before = time.monotonic() + self._receiver.gap
+                return True
+            except RequestFailed as error:
+                self.error, refusals = str(error), refusals + error.is_refusal
+                wait = max(pause, self._receiver.gap, min(error.wait, MAX_RETRY_AFTER))
+                if refusals >= MAX_REFUSALS or time.time() - queued > MAX_AGE:
+                    self._not_before = time.monotonic() + self._receiver.gap
+                    raise
+                log.warning("webhook to %s: %s; trying again in %g s", self.name, error, wait)
+                self._not_before, pause = time.monotonic() + wait, min(pause * 2, MAX_PAUSE)
+        return False
