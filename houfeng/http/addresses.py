@@ -53,6 +53,16 @@ def system_lookup(hostname: str) -> list[str]:
     return sorted(dict.fromkeys(str(entry[4][0]) for entry in found), key=lambda address: ":" in address)
 
 
+def without_lookup(hostname: str) -> list[str]:
+    """The address that a name shows by itself."""
+    if f".{hostname}".rstrip(".").endswith(".localhost"):
+        return ["127.0.0.1"]
+    try:
+        return [str(ipaddress.ip_address(hostname))]
+    except ValueError:
+        return []
+
+
 class Resolver:
     """Looks names up in threads, and remembers a bounded number of answers."""
 
@@ -72,6 +82,11 @@ class Resolver:
             self._threads.submit(self._look_up, hostname, answer)
         else:
             self._learn(hostname, [hostname], "", answer)
+
+    def put_last(self, hostname: str, address: str) -> None:
+        """This address did not answer, so the host's others are tried before it from now on."""
+        if known := self._known.get(hostname):
+            known[1].sort(key=address.__eq__)
 
     def forget(self, hostname: str) -> None:
         self._known.pop(hostname, None)

@@ -11,13 +11,15 @@ from typing import Any
 from twisted.internet.error import ConnectBindError
 
 from houfeng import status
-from houfeng.http.addresses import Guard, Resolver, pinned
+from houfeng.http.addresses import Guard, Resolver, pinned, without_lookup
 from houfeng.http.connection import Connection
+from houfeng.http.dialer import Dialer
 from houfeng.http.exchange import Exchange
 from houfeng.http.route import Route, route
 
 _IDLE_FOR = 20.0  # seconds that a connection is kept for the next request
 _PROGRESS = 1000  # bytes that must come in each `stall_timeout`
+_MOST_ADDRESSES = 8  # of one host, that are tried
 _OUT_OF_FILES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
@@ -39,15 +41,20 @@ class Client:
         self._idle: dict[str, Connection] = {}  # by origin, oldest first
         self._open: dict[str, set[Connection]] = {}  # by address
         self._waiting: dict[str, deque[Exchange]] = {}  # for a connection to that address
+        self.waiting = 0  # how many exchanges those are
 
     def send(self, exchange: Exchange) -> None:
         if connection := self._idle.pop(exchange.origin, None):
-            connection.reused = True
-            self._begin(exchange, connection)
-            return connection.send(exchange.request)
-        target = self._route(exchange).target
+            if connection.suits(exchange.settings):
+                connection.reused = True
+                self._begin(exchange, connection)
+                return connection.send(exchange.request)
+            self.close(connection)
+        _, target, proxy, _ = self._route(exchange)
         if address := pinned(target.hostname, exchange.settings.resolve):
             self.resolver.resolve(address, partial(self._resolved, exchange, True))
+        elif proxy and proxy.scheme == "socks5h":
+            self._resolved(exchange, False, without_lookup(target.hostname), "")
         else:
             self.resolver.resolve(target.hostname, partial(self._resolved, exchange, False))
 
@@ -73,7 +80,7 @@ class Client:
     def _try(self, exchange: Exchange, addresses: list[str], error: str) -> None:
         if not addresses:
             return self.fail(exchange, status.DNS_FAILED, error)
-        exchange.candidates = addresses[:4]
+        exchange.candidates = addresses[:_MOST_ADDRESSES]
         self._connect(exchange)
 
     def _connect(self, exchange: Exchange) -> None:
@@ -81,6 +88,7 @@ class Client:
         siblings = self._open.get(address, ())
         if not way.proxy and len(siblings) >= exchange.settings.connections_per_address:
             self._waiting.setdefault(address, deque()).append(exchange)
+            self.waiting += 1
             if spare := next((each for each in siblings if each.exchange is None), None):
                 self.close(spare)
             return
@@ -89,7 +97,25 @@ class Client:
         connection = Connection(self, way, address, exchange)
         self._open.setdefault(address, set()).add(connection)
         self._begin(exchange, connection)
-        connection.connector = self.reactor.connectTCP(address, (way.proxy or way.target).port, connection, None)
+        answered, failed = partial(self._answered, connection), partial(self._connect_failed, connection)
+        connection.dialer = Dialer(self.reactor, exchange.candidates, (way.proxy or way.target).port, answered, failed)
+        connection.dialer.dial()
+
+    def _answered(self, connection: Connection, address: str) -> Connection:
+        exchange, first, connection.dialer = connection.exchange, connection.address, None
+        assert exchange
+        if address != first:
+            for silent in exchange.candidates[: exchange.candidates.index(address)]:
+                self._put_last(connection, silent)
+            connection.address = address
+            self._open.setdefault(address, set()).add(connection)
+            self._begin(exchange, connection)
+            self._release(connection, first)
+        return connection
+
+    def _put_last(self, connection: Connection, address: str) -> None:
+        name = (connection.route.proxy or connection.route.target).hostname
+        self.resolver.put_last(pinned(name, connection.settings.resolve) or name, address)
 
     def _begin(self, exchange: Exchange, connection: Connection) -> None:
         exchange.connection, connection.exchange = connection, exchange
@@ -97,21 +123,25 @@ class Client:
         exchange.began = exchange.checked = time.monotonic()
         self._active.add(exchange)
 
-    def connect_failed(self, connection: Connection, error: Exception) -> None:
+    def _connect_failed(self, connection: Connection, error: Exception) -> None:
         exchange = connection.exchange
         assert exchange
         if isinstance(error, ConnectBindError) or getattr(error, "osError", None) in _OUT_OF_FILES:
             exchange.local = True
             self._budget = max(2, len(self._active))
             self.close_idle()
-        elif len(exchange.candidates) > 1:
-            del exchange.candidates[0]
-            self._active.discard(exchange)
-            self.close(connection)
-            return self._connect(exchange)
         self.resolver.forget(connection.route.target.hostname)
         whom = "the proxy at " if connection.route.proxy else ""
         self.fail(exchange, status.CONNECT_FAILED, f"cannot connect to {whom}{connection.address}: {error}")
+
+    def lacks_issuer(self, exchange: Exchange, certificates: list[bytes], error: str) -> None:
+        """Fetch the certificates that the server left out, as a browser does, and connect again."""
+        from houfeng.http.issuers import IssuerSearch
+
+        exchange.issuers_sought = True
+        self._detach(exchange)
+        give_up = lambda cause: self.fail(exchange, status.CONNECT_FAILED, error + cause)  # noqa: E731
+        IssuerSearch(exchange, certificates, self.send, give_up).begin()
 
     def complete(self, connection: Connection) -> None:
         exchange = connection.exchange
@@ -126,14 +156,16 @@ class Client:
         exchange.done(exchange)
 
     def cut(self, connection: Connection, cause: str, error: str = "") -> None:
-        """The connection is over, for WARC's `cause`. What came of the reply counts."""
+        """The connection is over, for a `cause` as `Reply.end` takes it. What came of the reply counts."""
         exchange = connection.exchange
         if exchange is None:
             return self.close(connection)
         exchange.reply.end(cause)
         if exchange.reply.status:
-            self.complete(connection)
-        elif cause == "time":
+            return self.complete(connection)
+        if not connection.reused:
+            self._put_last(connection, connection.address)
+        if cause == "time":
             self.fail(exchange, status.TIMED_OUT, error)
         else:
             exchange.stale = connection.reused
@@ -141,24 +173,31 @@ class Client:
 
     def fail(self, exchange: Exchange, code: int, error: str) -> None:
         exchange.failure, exchange.error = code, error
+        self._detach(exchange)
+        exchange.done(exchange)
+
+    def _detach(self, exchange: Exchange) -> None:
         self._active.discard(exchange)
         if exchange.connection:
             self.close(exchange.connection)
             exchange.connection = None
-        exchange.done(exchange)
 
     def close(self, connection: Connection) -> None:
         if connection.closed:
             return
         connection.hang_up()
-        address = connection.address
         if self._idle.get(connection.route.origin) is connection:
             del self._idle[connection.route.origin]
+        self._release(connection, connection.address)
+
+    def _release(self, connection: Connection, address: str) -> None:
+        """Give its place at that address to the next in line."""
         self._open[address].remove(connection)
         if not self._open[address]:
             del self._open[address]
         if waiting := self._waiting.get(address):
             exchange = waiting.popleft()
+            self.waiting -= 1
             if not waiting:
                 del self._waiting[address]
             self._connect(exchange)
@@ -186,4 +225,4 @@ class Client:
                 if connection.connected:
                     self.cut(connection, "time", error)
                 else:
-                    self.connect_failed(connection, TimeoutError(error))
+                    self._connect_failed(connection, TimeoutError(error))

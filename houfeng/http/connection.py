@@ -5,46 +5,59 @@ import ssl
 import struct
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from twisted.internet.protocol import ClientFactory, Protocol
+from twisted.internet import protocol
+from twisted.internet.error import ConnectionDone
 
 from houfeng import status
 from houfeng.http import tls
+from houfeng.http.addresses import pinned
+from houfeng.http.dialer import Dialer
 from houfeng.http.exchange import Exchange
-from houfeng.http.reply import BadReply, Reply
+from houfeng.http.reply import CLOSED, BadReply
 from houfeng.http.route import Route
-
-if TYPE_CHECKING:
-    from houfeng.http.client import Client
+from houfeng.http.tunnels import HttpTunnel, SocksTunnel, TunnelRefused
+from houfeng.order.model import Fetch
 
 _DISCARD_UNSENT = struct.pack("ii", 1, 0)
 
 
-class Connection(Protocol, ClientFactory):
-    """It is its own factory, since it is made for one attempt to connect."""
+class Owner(Protocol):
+    """Whom a connection tells how its exchange ended."""
 
-    noisy = False
+    reactor: Any
+
+    def complete(self, connection: "Connection") -> None: ...
+    def cut(self, connection: "Connection", cause: str) -> None: ...
+    def fail(self, exchange: Exchange, code: int, error: str) -> None: ...
+    def lacks_issuer(self, exchange: Exchange, certificates: list[bytes], error: str) -> None: ...
+    def close(self, connection: "Connection") -> None: ...
+
+
+class Connection(protocol.Protocol):
     transport: Any
-    connector: Any = None
+    dialer: Dialer | None = None  # until it is connected
 
-    def __init__(self, client: "Client", route: Route, address: str, exchange: Exchange) -> None:
+    def __init__(self, client: Owner, route: Route, address: str, exchange: Exchange) -> None:
         self.client = client
         self.route = route
         self.address = address
         self.exchange: Exchange | None = exchange
+        self.settings = exchange.settings
         self.reused = self.closed = self._buffered = False
         self.idle_since = 0.0
         self.send: Callable[[bytes], None] = self._write
         self._layers: list[tls.Tls] = []
-        self._tunnel: Reply | None = None  # the proxy's answer to CONNECT, while it is awaited
+        self._tunnel: HttpTunnel | SocksTunnel | None = None  # until it is open
 
-    def buildProtocol(self, addr: Any) -> "Connection":
-        return self
+    def suits(self, settings: Fetch) -> bool:
+        """Whether these settings would lead to its origin by the same way, and with the same checks."""
+        return settings is self.settings or self._way(settings) == self._way(self.settings)
 
-    def clientConnectionFailed(self, connector: Any, reason: Any) -> None:
-        if not self.closed:
-            self.client.connect_failed(self, reason.value)
+    def _way(self, settings: Fetch) -> tuple[str | None, ...]:
+        pins = (pinned(end.hostname, settings.resolve) for end in (self.route.target, self.route.proxy) if end)
+        return settings.proxy, settings.proxy_credentials, settings.tls, settings.ca_file, *pins
 
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
@@ -53,9 +66,11 @@ class Connection(Protocol, ClientFactory):
         route = self.route
         if route.proxy and route.proxy.secure:
             self._add_tls(route.proxy.hostname)
-        if route.proxy and route.target.secure:
-            self._tunnel = Reply()
-            self.send(route.connect_request())
+        if route.proxy and route.proxy.socks:
+            address = route.proxy.scheme == "socks5" and pinned(route.target.hostname, self.settings.resolve)
+            self._tunnel = SocksTunnel(route, address or route.target.hostname, self.send)
+        elif route.proxy and route.target.secure:
+            self._tunnel = HttpTunnel(route, self.send)
         else:
             self._reach_target()
 
@@ -66,8 +81,7 @@ class Connection(Protocol, ClientFactory):
         self.send(self.exchange.request)
 
     def _add_tls(self, hostname: str) -> None:
-        assert self.exchange
-        settings = self.exchange.settings
+        settings = self.settings
         self._layers.append(tls.Tls(tls.context(settings.tls, settings.ca_file), hostname, self.send))
         self.send = self._layers[-1].send
 
@@ -92,10 +106,9 @@ class Connection(Protocol, ClientFactory):
             if data:
                 exchange.reply.feed(data)
         except ssl.SSLError as error:
-            if exchange.reply.status:
-                return self.client.cut(self, "disconnect")
-            exchange.permanent = isinstance(error, ssl.SSLCertVerificationError)
-            return self.client.fail(exchange, status.CONNECT_FAILED, tls.advice(error, self.route.target.hostname))
+            return self._tls_failed(exchange, error)
+        except TunnelRefused as error:
+            return self.client.fail(exchange, status.CONNECT_FAILED, str(error))
         except BadReply as error:
             exchange.permanent = True
             return self.client.fail(exchange, status.CONNECTION_LOST, f"unreadable reply: {error}")
@@ -105,18 +118,24 @@ class Connection(Protocol, ClientFactory):
         if exchange.throttles:
             self._throttle(exchange, size)
         if self._layers and self._layers[-1].closed:
-            self.client.cut(self, "disconnect")
+            self.client.cut(self, CLOSED)
         elif exchange.reply.done:
             self.client.complete(self)
 
-    def _open_tunnel(self, answer: Reply, data: bytes) -> None:
-        assert self.exchange
-        answer.feed(data)
-        if 200 <= answer.status < 300:
+    def _open_tunnel(self, tunnel: HttpTunnel | SocksTunnel, data: bytes) -> None:
+        if tunnel.feed(data):
             self._tunnel = None
             self._reach_target()
-        elif answer.status:
-            self.client.fail(self.exchange, status.CONNECT_FAILED, f"the proxy refused the tunnel: {answer.status}")
+
+    def _tls_failed(self, exchange: Exchange, error: ssl.SSLError) -> None:
+        if exchange.reply.status:
+            return self.client.cut(self, "disconnect")
+        advice = tls.advice(error, self.route.target.hostname)
+        if isinstance(error, ssl.SSLCertVerificationError):
+            if error.verify_code in tls.NO_ISSUER and not exchange.issuers_sought:
+                return self.client.lacks_issuer(exchange, self._layers[-1].certificates(), advice)
+            exchange.permanent = True
+        self.client.fail(exchange, status.CONNECT_FAILED, advice)
 
     def _throttle(self, exchange: Exchange, size: int) -> None:
         now = time.monotonic()
@@ -133,12 +152,14 @@ class Connection(Protocol, ClientFactory):
             hung_up = ssl.SSLError("the server hung up in the handshake")
             hung_up.reason = hung_up.args[0]
             self.client.fail(self.exchange, status.CONNECT_FAILED, tls.advice(hung_up, self.route.target.hostname))
+        elif self.exchange and self._tunnel:
+            self.client.fail(self.exchange, status.CONNECT_FAILED, "the proxy hung up; is fetch.proxy's scheme right?")
         else:
-            self.client.cut(self, "disconnect")
+            self.client.cut(self, CLOSED if reason.check(ConnectionDone) else "disconnect")
 
     def hang_up(self) -> None:
         self.closed, self.exchange = True, None
         if self.transport:
             self.transport.abortConnection()
-        elif self.connector:
-            self.connector.disconnect()
+        elif self.dialer:
+            self.dialer.stop()

@@ -45,7 +45,13 @@ class _SetCookies:
 def _tidy(line: str) -> str:
     """Browsers skip an attribute that they cannot read, where the jar would drop the whole cookie."""
     pair, *attributes = line.split(";")
-    return ";".join([pair, *filter(_ATTRIBUTE.match, attributes)])
+    last = {}
+    for attribute in filter(_ATTRIBUTE.match, attributes):
+        name, _, value = attribute.partition("=")
+        last[name.strip().lower()] = value.strip().strip("\"'")
+    if not last.get("path", "").startswith("/"):  # it then holds for the folder of the page that set it
+        last.pop("path", None)
+    return ";".join([pair, *(f"{name}={value or 1}" for name, value in last.items() if value or name == "secure")])
 
 
 def _fields(line: str, place: str) -> list[str]:

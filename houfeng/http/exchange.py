@@ -23,7 +23,8 @@ class Exchange:
     began = 0.0
     checked = 0.0  # when its progress was last looked at
     received = 0  # bytes since then
-    candidates: list[str]
+    candidates: list[str]  # the addresses that may be connected to
+    issuers_sought = False
     throttles: Any = ()
     connection: Any = None
 

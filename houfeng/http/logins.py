@@ -1,10 +1,10 @@
 """Basic, Digest and form logins. A secret goes only to the host that the order names for it."""
 
 import re
-from typing import Any
 from urllib.parse import urlencode
 
 from houfeng.errors import HoufengError
+from houfeng.http.digest import Digest, challenges
 from houfeng.http.route import basic, secret
 from houfeng.order.model import Login
 from houfeng.scope.urls import hostname_of, normalize, origin_of
@@ -22,7 +22,7 @@ def redact(message: bytes) -> bytes:
 class Logins:
     def __init__(self, logins: list[Login]) -> None:
         self._by_host = {login.host.lower(): login for login in logins}
-        self._challenges: dict[str, tuple[Any, dict[str, str]] | None] = {}  # by origin; None is Basic
+        self._challenges: dict[str, Digest | None] = {}  # by origin; None is Basic
         for login in logins:
             secret(login.password_env)
             if login.form and self.of((normalize(login.form) or "//").split("/")[2]) is not login:
@@ -39,28 +39,18 @@ class Logins:
         """Learn from a 401. True if the next request can answer it."""
         if not (login := self.of(host)) or login.form:
             return False
-        if digest := re.search(r"(?im)(?:^|,\s*)digest\s+(.*)", challenge):
-            from urllib.request import HTTPDigestAuthHandler, HTTPPasswordMgrWithDefaultRealm, parse_http_list
+        offers = challenges(challenge)
+        digests = [given for scheme, given in offers if scheme == "digest"]
+        digest = Digest.strongest(digests, login.user, secret(login.password_env))
+        if not digest and all(scheme != "basic" for scheme, _ in offers):
+            return False
+        self._challenges[origin_of(url)] = digest
+        return True
 
-            pairs = (item.partition("=") for item in parse_http_list(digest[1]))
-            passwords = HTTPPasswordMgrWithDefaultRealm()
-            passwords.add_password(None, origin_of(url), login.user, secret(login.password_env))
-            handler = HTTPDigestAuthHandler(passwords)
-            self._challenges[origin_of(url)] = handler, {key.lower(): value.strip('"') for key, _, value in pairs}
-        elif "basic" in challenge.lower():
-            self._challenges[origin_of(url)] = None
-        return bool(self.header(url, host))
-
-    def header(self, url: str, host: str) -> str:
+    def header(self, url: str, host: str, method: str = "GET", body: bytes = b"") -> str:
         """The Authorization line for an origin that has asked for one, or ""."""
-        if not self._challenges or origin_of(url) not in self._challenges or not (login := self.of(host)):
+        if not self._challenges or (origin := origin_of(url)) not in self._challenges or not (login := self.of(host)):
             return ""
-        if (digest := self._challenges[origin_of(url)]) is None:
-            return f"Authorization: {basic(f'{login.user}:{secret(login.password_env)}')}\r\n"
-        from urllib.request import Request
-
-        try:
-            answer = digest[0].get_authorization(Request(url), digest[1])
-        except (ValueError, OSError):  # an algorithm or protection that urllib does not know
-            return ""
-        return f"Authorization: Digest {answer}\r\n" if answer and "\r" not in answer else ""
+        if digest := self._challenges[origin]:
+            return f"Authorization: {digest.answer(method, url[len(origin) :], body)}\r\n"
+        return f"Authorization: {basic(f'{login.user}:{secret(login.password_env)}')}\r\n"

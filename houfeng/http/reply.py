@@ -7,6 +7,7 @@ from pathlib import Path
 from houfeng.http.spool import Spool
 
 MAX_HEAD = 1_000_000  # bytes of headers, interim replies included
+CLOSED = "closed"
 _MAX_LINE = 16_384  # of a chunk's size line or a trailer
 _HEAD_END = re.compile(rb"\n\r?\n")
 _START = re.compile(rb"(?:\s*+.{0,8}?)(HTTP/|ICY )", re.I | re.S)
@@ -52,9 +53,12 @@ class Reply:
         else:
             self._step(self, data)
 
-    def end(self, cause: str = "disconnect") -> None:
-        """No more will come. Whatever did is kept; `status` stays 0 if that was nothing."""
-        if not self.status and self._buffer.strip() and cause == "disconnect":
+    def end(self, cause: str = CLOSED) -> None:
+        """No more will come. Whatever did is kept; `status` stays 0 if that was nothing.
+
+        `cause` is CLOSED if the server closed in good order, which alone ends a body of no length, else WARC's word.
+        """
+        if not self.status and self._buffer.strip() and cause == CLOSED:
             head, self._buffer = self._buffer, b""
             if not (start := _START.match(head)):
                 self._headless(head)
@@ -64,8 +68,8 @@ class Reply:
         if self._step is Reply._read_chunks and not self.payload.size and self._buffer.lstrip().startswith(b"<"):
             self.payload, self._step = self.wire, Reply._read_rest  # one line of a body that is plain after all
         if not self.done:
-            ends_so = self._step is Reply._read_trailers or (self._step is Reply._read_rest and cause == "disconnect")
-            self._finish("" if ends_so else cause)
+            ends_so = self._step is Reply._read_trailers or (self._step is Reply._read_rest and cause == CLOSED)
+            self._finish("" if ends_so else "disconnect" if cause == CLOSED else cause)
         self.reusable = False
 
     def _finish(self, truncated: str = "", surplus: bool = False) -> None:

@@ -4,33 +4,46 @@ import base64
 import os
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from houfeng.errors import HoufengError
 
+_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
+
 
 class Endpoint(NamedTuple):
+    scheme: str
     hostname: str
     port: int
-    secure: bool
 
     @classmethod
     def of(cls, url: str) -> "Endpoint":
         parts = urlsplit(url)
-        secure = parts.scheme == "https"
-        return cls(parts.hostname or "", (443 if secure else 80) if parts.port is None else parts.port, secure)
+        return cls(parts.scheme, parts.hostname or "", _PORTS[parts.scheme] if parts.port is None else parts.port)
+
+    @property
+    def secure(self) -> bool:
+        return self.scheme == "https"
+
+    @property
+    def socks(self) -> bool:
+        return self.scheme.startswith("socks")
 
 
 class Route(NamedTuple):
     origin: str
     target: Endpoint
     proxy: Endpoint | None
-    proxy_header: str  # the Proxy-Authorization line, or ""
+    credentials: str  # the proxy's user:password, or ""
 
-    def connect_request(self) -> bytes:
-        name = f"[{self.target.hostname}]" if ":" in self.target.hostname else self.target.hostname
-        authority = f"{name}:{self.target.port}"
-        return f"CONNECT {authority} HTTP/1.1\r\nHost: {authority}\r\n{self.proxy_header}\r\n".encode()
+    @property
+    def forwarded(self) -> bool:
+        """Whether the proxy reads each request, which then has the whole URL and `proxy_header`."""
+        return bool(self.proxy and not self.proxy.socks and not self.target.secure)
+
+    @property
+    def proxy_header(self) -> str:
+        return f"Proxy-Authorization: {basic(self.credentials)}\r\n" if self.credentials else ""
 
 
 def secret(variable: str) -> str:
@@ -47,11 +60,5 @@ def basic(credentials: str) -> str:
 def route(origin: str, proxy: str | None, credentials_variable: str | None) -> Route:
     if not proxy:
         return Route(origin, Endpoint.of(origin), None, "")
-    proxy = proxy if "://" in proxy else f"http://{proxy}"
-    if not proxy.startswith(("http://", "https://")) or "@" in unquote(proxy):
-        raise HoufengError(
-            "fetch.proxy must be http://HOST:PORT or https://HOST:PORT; for a password, put user:password in an "
-            "environment variable and name it in fetch.proxy_credentials"
-        )
-    header = f"Proxy-Authorization: {basic(secret(credentials_variable))}\r\n" if credentials_variable else ""
-    return Route(origin, Endpoint.of(origin), Endpoint.of(proxy), header)
+    credentials = secret(credentials_variable) if credentials_variable else ""
+    return Route(origin, Endpoint.of(origin), Endpoint.of(proxy), credentials)

@@ -6,22 +6,29 @@ from pathlib import Path
 from typing import IO
 
 IN_MEMORY = 2_000_000
+ALL_IN_MEMORY = 64_000_000  # over all spools
+_SMALL = 64_000  # a spool this small is not worth a file, nor counted
 _BLOCK = 1 << 20
 
 
 class Spool:
-    __slots__ = ("_folder", "_pieces", "file", "size")
+    __slots__ = ("_counted", "_folder", "_pieces", "file", "size")
+    held = 0  # bytes that all spools keep in memory
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
         self._pieces: list[bytes] = []
         self.file: IO[bytes] | None = None
-        self.size = 0
+        self.size = self._counted = 0
 
     def write(self, data: bytes) -> None:
         self.size += len(data)
         self._pieces.append(data)
-        if self.size > IN_MEMORY:
+        if self.size <= _SMALL:
+            return
+        if not self.file and self.size <= IN_MEMORY and Spool.held < ALL_IN_MEMORY:
+            self._count(self.size)
+        else:
             if self.file is None:
                 import tempfile
 
@@ -29,6 +36,11 @@ class Spool:
             self.file.writelines(self._pieces)
             self.file.flush()
             self._pieces.clear()
+            self._count(0)
+
+    def _count(self, size: int) -> None:
+        Spool.held += size - self._counted
+        self._counted = size
 
     def read(self, limit: int) -> bytes:
         """The first `limit` bytes."""
@@ -46,5 +58,7 @@ class Spool:
             yield os.pread(file.fileno(), _BLOCK, at)
 
     def __del__(self) -> None:
+        if self._counted:
+            self._count(0)
         if self.file:
             self.file.close()

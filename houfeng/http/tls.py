@@ -7,6 +7,8 @@ from functools import cache
 
 import certifi
 
+NO_ISSUER = (2, 20, 21)  # OpenSSL's codes for a chain that ends too early
+
 
 @cache
 def context(mode: str, ca_file: str | None) -> ssl.SSLContext:
@@ -53,6 +55,11 @@ class Tls:
             self._send_down(self._outgoing.read())
         else:
             self._held += data
+
+    def certificates(self) -> list[bytes]:
+        """What the server showed, even if the handshake failed. Before Python 3.13, only the inner object tells."""
+        shown = self._engine._sslobj.get_unverified_chain()  # type: ignore[attr-defined]
+        return [each.public_bytes().encode() for each in shown or ()]
 
     def receive(self, data: bytes) -> bytes:
         self._incoming.write(data)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from houfeng import plugins
 from houfeng.errors import HoufengError
 from houfeng.order.access import MAX_FILE_SIZE, Access
 from houfeng.order.model import CrawlOrder
@@ -89,6 +90,8 @@ def _build(root: Node, access: Access) -> CrawlOrder:
         raise root.error("holds no order; `houfeng new` writes one to start from")
     entries = dict(root.mapping())
     seeds, seeds_file = (entries.pop(key, root.beside(None)) for key in ("seeds", "seeds_file"))
+    if "event" in entries and entries["event"].value is not None:
+        entries["frontier"] = _with_strategy(entries.get("frontier", root.beside(None)), "event")
     values = Validator(access).struct(root.beside(entries), CrawlOrder, "")
     if not re.search(r"^[^“‘]*\w@\w|^https?://\w", contact := values["operator"]["contact"], re.I):
         place = entries["operator"].mapping()["contact"]
@@ -106,11 +109,26 @@ def _build(root: Node, access: Access) -> CrawlOrder:
         place = seeds if seeds_file.value is None else seeds_file
         raise place.error("there are none; list URLs under `seeds`, or in a file named by `seeds_file`", "seeds")
     order = msgspec.convert(values, CrawlOrder)
+    if order.event and not _follows_events(order.frontier.strategy):
+        problem = f"{order.frontier.strategy} runs no rounds and writes no briefing; remove this key, or the `event`"
+        raise entries["frontier"].error(problem, "frontier.strategy")
     if lacking := _lacking(order):
         raise entries["frontier"].error(
             f"the strategy {order.frontier.strategy} needs `{lacking}`", "frontier.strategy"
         )
     return order
+
+
+def _with_strategy(frontier: Node, default: str) -> Node:
+    if frontier.scalar and frontier.value is not None:
+        return frontier
+    entries = frontier.mapping("frontier")
+    is_named = "strategy" in entries and entries["strategy"].value is not None
+    return frontier if is_named else frontier.beside(entries | {"strategy": frontier.beside(default)})
+
+
+def _follows_events(strategy: str) -> bool:
+    return strategy == "event" or "event" in getattr(plugins.find("strategies", strategy), "reads", ())
 
 
 def _lacking(order: CrawlOrder) -> str:

@@ -107,7 +107,7 @@ class Fetch(Settings):
     compression: bool = True  # ask for compressed replies
     cookies: bool = True  # keep cookies and send them back
     cookies_file: FilePath | None = None  # a Netscape cookies.txt
-    proxy: Proxy | None = None  # http://host:port or https://host:port
+    proxy: Proxy | None = None  # http://, https://, socks5:// or socks5h://, then host:port
     proxy_credentials: Secret | None = None  # holds user:password
     tls: Literal["verify", "legacy", "untrusted", "legacy-untrusted"] = (
         "verify"  # which old protocols or bad certificates pass
@@ -119,7 +119,7 @@ class Login(Settings):
     """A login for one host."""
 
     host: str  # the only host that is sent the secret
-    user: str  # the user name
+    user: Line  # the user name
     password_env: Secret  # the environment variable that holds the password
     form: str | None = None  # URL to post to; without it, Basic and Digest challenges are answered
     user_field: str = "username"  # the form's field for the user name

@@ -20,6 +20,7 @@ from houfeng.scope.regexes import MAX_UNROLLED, compile_regex, unrolled_size
 from houfeng.scope.surt import prefix_of
 
 _SEQUENCES = (list, tuple, set, frozenset)
+_PROXY = re.compile(r"(?:https?|socks5h?)://(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::([0-9]{1,5}))?/?")
 _WANTED = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
@@ -182,8 +183,8 @@ def _parse(text: str, kind: Any, unit: str | None) -> Any:
         raise ValueError("a host such as www.example.org, or *.example.org for a whole domain")
     if unit == "line" and not text.isprintable():
         raise ValueError("one line of text")
-    if unit == "proxy" and not re.fullmatch(r"https?://[^\s/@]+/?", text):
-        raise ValueError("http://host:port or https://host:port; a user and password go in fetch.proxy_credentials")
+    if unit == "proxy" and not ((proxy := _PROXY.fullmatch(text)) and int(proxy[1] or 0) < 2**16):
+        raise ValueError("http://, https:// or socks5:// and host:port; a password goes in fetch.proxy_credentials")
     if unit == "secret" and not re.fullmatch(r"[A-Za-z_]\w*", text):
         raise ValueError("the name of an environment variable that holds the secret")
     if kind is int and "." in text:  # 1.000 is a thousand to some
