@@ -1,5 +1,6 @@
 """A job's reports while it follows an event: reports/rounds.jsonl, and reports/briefing/."""
 
+import fcntl
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,8 @@ from houfeng.errors import HoufengError
 from houfeng.findings.store import Store, read_record
 from houfeng.job.folder import JobFolder, replace_file
 from houfeng.order.model import CrawlOrder
+from houfeng.quake.corrections import Correction, Corrections
+from houfeng.quake.warnings import job_warnings
 
 if TYPE_CHECKING:
     from houfeng.quake.report import Briefing
@@ -35,14 +38,22 @@ def read_findings(job: JobFolder, start: int, end: int) -> Iterator[Row]:
             start += len(line)
 
 
+def read_corrections(job: JobFolder) -> list[Correction]:
+    """The officer's decisions that are in force."""
+    return Corrections(job.path).standing()
+
+
+def rewrite(order: CrawlOrder, job: JobFolder) -> Row:
+    """Write the job's briefing afresh, and return its data. The job may be running. It blocks while it reads."""
+    return _Writer(order, job).write()
+
+
 class LiveReports:
     """`rounds` holds the rounds before `next_round`; a killed job may have written one that it must do again."""
 
     def __init__(self, order: CrawlOrder, job: JobFolder, next_round: int) -> None:
-        self._order, self._job = order, job
         self._path = job.reports / "rounds.jsonl"
-        self._briefing: Briefing | None = None
-        self._read = 0  # bytes of findings.jsonl
+        self._writer = _Writer(order, job)
         self.rounds = [row for row in read_rounds(job) if row["round"] < next_round]
         replace_file(self._path, msgspec.json.Encoder().encode_lines(self.rounds))
 
@@ -52,15 +63,53 @@ class LiveReports:
         self.rounds.append(row)
 
     def is_behind(self) -> bool:
-        return self._read < self._job.committed_findings()
+        """Whether findings, corrections or warnings have changed since the last refresh."""
+        return self._writer.is_behind(self.rounds)
 
     def refresh(self) -> list[str]:
         """Take in the new findings and rewrite the briefing. Returns its new words. For one thread at a time."""
+        return [each["word"] for each in self._writer.write()["new_words"]]
+
+
+class _Writer:
+    """Several may write one job's briefing. Each reads the job's files under a lock, so the last one is the newest."""
+
+    def __init__(self, order: CrawlOrder, job: JobFolder) -> None:
+        self._order, self._job = order, job
+        self._briefing: Briefing | None = None
+        self._read = 0  # bytes of findings.jsonl
+        self._corrections: list[Correction] = []
+        self._articles = 0
+        self._warnings = job_warnings([], 0)
+
+    def is_behind(self, rounds: list[Row]) -> bool:
+        try:
+            corrected = self._corrections != read_corrections(self._job)
+        except HoufengError:  # `write` reports it
+            return True
+        warned = self._warnings != job_warnings(rounds, self._articles)
+        return corrected or warned or self._read < self._job.committed_findings()
+
+    def write(self) -> Row:
+        self._catch_up().settle()  # the long part, which need not hold up another writer
+        with open(self._job.reports / ".briefing.lock", "a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            try:
+                briefing, rounds = self._catch_up(), read_rounds(self._job)
+                corrections = read_corrections(self._job)
+                briefing.correct(corrections)
+                data = briefing.write(self._job.reports / "briefing", rounds)
+            finally:
+                fcntl.flock(lock, fcntl.LOCK_UN)  # closing is not enough while a forked child has the file too
+        self._corrections, self._articles = corrections, briefing.articles
+        self._warnings = job_warnings(rounds, briefing.articles)
+        return data
+
+    def _catch_up(self) -> "Briefing":
         from houfeng.quake.report import Briefing
 
-        briefing = self._briefing = self._briefing or Briefing(self._order)
+        self._briefing = self._briefing or Briefing(self._order)
         start, self._read = self._read, self._job.committed_findings()
-        briefing.extend(read_findings(self._job, start, self._read))
-        if not briefing.articles:
-            return []
-        return [each["word"] for each in briefing.write(self._job.reports / "briefing", self.rounds[:])["new_words"]]
+        if start < self._read:
+            self._briefing.extend(read_findings(self._job, start, self._read))
+        return self._briefing

@@ -13,6 +13,7 @@ from houfeng import plugins
 from houfeng.errors import HoufengError
 from houfeng.job.folder import replace_file
 from houfeng.order.model import CrawlOrder
+from houfeng.quake.corrections import Correction
 from houfeng.quake.coverage import Coverage
 from houfeng.quake.duplicates.settings import Matching
 from houfeng.quake.summary.interests import interests
@@ -71,6 +72,7 @@ class Briefing:
         counted = [*self._tracked, *(theme for vector in vectors.values() for theme in vector)]
         self._coverage = Coverage(order.event, listed, counted, _matching(order))
         self._index, self._matcher = self._coverage.index, self._coverage.matcher
+        self._corrections: list[Correction] = []
         self._summarizer = Summarizer(self._index, self._matcher, vectors, order.briefing.language)
 
     @property
@@ -85,6 +87,15 @@ class Briefing:
     def extend(self, records: Records) -> int:
         """Add them all. Returns how many there were."""
         return len(list(map(self.add, records)))
+
+    def correct(self, corrections: Iterable[Correction]) -> None:
+        """Take the officer's standing decisions, in place of those given before."""
+        self._corrections = list(corrections)
+        self._coverage.correct(self._corrections)
+
+    def settle(self) -> None:
+        """Do now the work on new records that `data` would otherwise do."""
+        self._coverage.settle()
 
     def new_words(self, limit: int = _NEW_WORDS) -> list[str]:
         """The words that the dictionary lacks and the coverage dwells on, heaviest first."""
@@ -126,6 +137,8 @@ class Briefing:
             "trends": toll.trends,
             "regions": toll.regions,
             "disagreements": toll.disagreements,
+            "unverified": toll.unverified,
+            "corrections": [each.as_record() for each in self._corrections],
             "summary": self._summarizer.sections(toll, quoted, self._settings.sentences),
             "themes": [self._theme(each, span) for each in themes],
             "new_words": [self._theme(each, span) for each in self._new_words(_NEW_WORDS)],
