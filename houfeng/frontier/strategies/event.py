@@ -30,6 +30,8 @@ _RECHECK = 0.2  # a priority; a link's is its promise, from 0 to about 1
 _PROMISING = 0.25  # the promise that a link needs, unless a source lists it
 _NAMES_EVENT = 0.6
 _MUTE = re.compile(r"\W*(?:(?:查看|阅读|点击)?(?:详[情细]|全文|更多)|(?:read )?more|details)?\W*", re.I)
+_NONE_READ = "none of the sources could be read"
+_OPENING = 200  # characters
 _SHORTEST_ROUND = 0.1  # seconds
 _FIRST_LOOK = 20.0  # seconds from a round's first news to a briefing that has it
 
@@ -74,7 +76,7 @@ class FollowEvent(Frontier):
     def schedule(self, link: Link) -> float | None:
         """All that a list or a page devoted to the event links to; from other pages, the links that promise news."""
         parent = link.parent
-        if parent is None or link.hops.endswith(("E", "X")):
+        if parent is None or link.hops.endswith(("E", "X")) or self._sources.was_removed(parent.url):
             return None
         if listed := self._sources.is_list(parent.url):
             self._sources.turn(parent)
@@ -83,15 +85,20 @@ class FollowEvent(Frontier):
     def finished(self, page: Page) -> None:
         if not page.link.hops and not self._sources.is_list(page.url):
             self._sources.adopt(page.url)
-        if self._sources.is_list(page.url):
+        if self._sources.is_list(page.url) and not self._sources.was_removed(page.url):
             self._sources.answered(page)
             self._sources.reach_out(page, self._rank)
-            if len(self._sources.answers) == len(self._sources.urls):
-                self._end_if_none_was_read()
+            if len(self._sources.answers) == len(self._sources.urls) and self._none_was_read() and not self._ending:
+                self._ending = _NONE_READ
+                self._log_round()
+                self.crawl.finish(_NONE_READ)
         else:
             self._watch(page)
-        if page.keep and not page.noindex:
+        if page.keep and not page.noindex and self._is_report(page.record):
             self._count(page)
+
+    def reload(self, order: model.CrawlOrder) -> None:
+        self._sources.reload(order)
 
     def woken(self) -> None:
         now = self.crawl.now()
@@ -117,16 +124,12 @@ class FollowEvent(Frontier):
 
     def _close_round(self) -> None:
         closed = self._round
-        time = datetime.fromtimestamp(self.crawl.now(), self._matcher.zone).isoformat(timespec="seconds")
-        counts = {name: closed[name] for name in ("new", "updated", "total")}
-        reach = {"reachable": list(self._sources.answers.values()).count("read"), "sources": len(self._sources.urls)}
-        self._reports.add_round({"round": closed["round"], "time": time, **counts, **reach})
+        self._log_round()
         self._convergence.close_round(closed["round"], self._sources.urls, self._sources.answers, closed["news"])
         self._round = self.state["round"] = _new_round(closed["round"] + 1, closed["total"])
-        if closed["round"] * self._rounds.interval >= self.order.retry.delay * 2 ** min(
-            self.order.retry.attempts - 1, 5
-        ):
-            self._end_if_none_was_read()
+        retries_take = self.order.retry.delay * 2 ** min(self.order.retry.attempts - 1, 5)
+        if closed["round"] * self._rounds.interval >= retries_take and self._none_was_read():
+            self.crawl.finish(_NONE_READ)
         if self._convergence.reached():
             self._ending = f"the coverage converged in round {closed['round']}, with {closed['total']} articles"
             for url in self._convergence.given_up():
@@ -136,10 +139,23 @@ class FollowEvent(Frontier):
         if self._ending or closed["new"] or closed["updated"] or self._reports.is_behind():
             self._refresh_at = 0.0
 
-    def _end_if_none_was_read(self) -> None:
+    def _log_round(self) -> None:
+        time = datetime.fromtimestamp(self.crawl.now(), self._matcher.zone).isoformat(timespec="seconds")
+        counts = {name: self._round[name] for name in ("new", "updated", "total")}
+        down, sources = self._sources.unread(), len(self._sources.urls)
+        reach = {"reachable": sources - len(down), "sources": sources, "down": down}
+        self._reports.add_round({"round": self._round["round"], "time": time, **counts, **reach})
+
+    def _none_was_read(self) -> bool:
         """Waiting out an outage makes sense only for sources that once worked."""
-        if "read" not in self._sources.answers.values() and not self._convergence.ever_read():
-            self.crawl.finish("none of the sources could be read")
+        return "read" not in self._sources.answers.values() and not self._convergence.ever_read()
+
+    def _is_report(self, record: dict[str, Any]) -> bool:
+        """The judge also keeps reports on other quakes, and does not know the names that the briefing has learned."""
+        if record.get("event", {}).get("match"):
+            return True
+        opening = f"{record.get('title')} {(record.get('text') or '')[:_OPENING]}"
+        return any(name in opening for name in self.state.get("names", ()))
 
     def _count(self, page: Page) -> None:
         """A finding is new, updated, or the same article in a page whose surroundings changed."""
@@ -226,7 +242,7 @@ class FollowEvent(Frontier):
         """After half the time for which it has stood still, until that is `rounds.recheck`."""
         now, rounds = self.crawl.now(), self._rounds
         end = since + (max(rounds.recheck, rounds.quiet) if failed else rounds.recheck)
-        if now < end:
+        if now < end and not self._sources.was_removed(url):
             wait = max(rounds.interval, min((now - since) / 2, rounds.quiet / 2))
             self.crawl.revisit(url, min(now + wait, end), _RECHECK)
 

@@ -1,8 +1,8 @@
 """What each round of an event reads: home pages, lists, feeds and searches, with their redirects and later pages."""
 
-import re
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from houfeng import status
 from houfeng.frontier.hooks import Crawl
@@ -12,11 +12,11 @@ from houfeng.page import Page
 from houfeng.quake.convergence import Answer
 from houfeng.scope.scope import UNDECIDED, Scope
 from houfeng.scope.urls import resolve
+from houfeng.text import paging
 
 _PRIORITY = 10.0  # above any link's
 _MOST_REDIRECTS = 5
 _OUTSIDE = (UNDECIDED, "outside-the-seeds")  # refusals that only say that no seed is above the link
-_NEXT_PAGE = re.compile(r"\W*(?:[下后後]一?[页頁]|next(?: page)?|older(?: \w+)?)\W*|[>›»]", re.I)
 
 
 def may_pass(code: int) -> bool:
@@ -28,7 +28,8 @@ def may_pass(code: int) -> bool:
 class Sources:
     """`urls` are this round's sources and `answers` what came of them so far. In `state`:
 
-    added       The seeds that were added while the job ran.
+    added       The seeds that were added while the job ran, but not to its order.
+    hosts       For each host that was ever a seed's, or its redirect's, those seeds.
     list:URL    A list: which page of its source it is, and whether that is a search.
     taken:KEY   A link beyond the scope that was asked for.
     """
@@ -41,21 +42,30 @@ class Sources:
         self._standing_for: dict[str, tuple[str, int]] = {}  # a URL -> its source, and the redirects between them
         self.urls: list[str] = []
         self.answers: dict[str, Answer] = {}
+        self._searches: list[str] = []
 
     def read(self, searches: list[str]) -> None:
         """Begin a round."""
-        self.urls, self.answers = (
-            list(dict.fromkeys([*self._scope.seeds, *self._state.get("added", ()), *searches])),
-            {},
-        )
-        for url in self.urls:
-            self._standing_for[url] = url, 0
-            self._fetch(url, 1, url in searches)
+        self._searches, self.urls, self.answers = searches, [], {}
+        self._take_sources()
+
+    def reload(self, order: CrawlOrder) -> None:
+        """Take an order's changed seeds in the middle of a round."""
+        self._order, self._scope = order, Scope(order)
+        self._take_sources()
 
     def adopt(self, url: str) -> None:
         """Make a seed that was added to the running job a source."""
         self._state["added"] = [*self._state.get("added", ()), url]
         self._state[f"list:{url}"] = [1, False]
+
+    def was_removed(self, url: str) -> bool:
+        """Whether the URL is on a site that was a source, and is none now."""
+        seeds = self._state.get("hosts", {}).get(urlsplit(url).netloc)
+        return bool(seeds) and not any(seed in self.urls for seed in seeds)
+
+    def unread(self) -> list[str]:
+        return [url for url in self.urls if self.answers.get(url) != "read"]
 
     def is_list(self, url: str) -> bool:
         return f"list:{url}" in self._state
@@ -64,10 +74,11 @@ class Sources:
         """Take in a list. If it redirects, its target stands for it, this round as in the last."""
         number, search = self._state[f"list:{page.url}"]
         source, redirects = self._standing_for.get(page.url, (None, 0))
+        source = source if source in self.urls else None
         target = next(self._links(page, "R"), None) if page.status >= 300 else None
         if target and target.url not in self.urls and target.url != page.url and self._allows(target):
             if source and redirects < _MOST_REDIRECTS:
-                self._standing_for[target.url] = source, redirects + 1
+                self._stand_for(source, target.url, redirects + 1)
                 self._fetch(target.url, number, search)
         elif source and (200 <= page.status < 300 or page.status == 304 or (target and target.url in self.urls)):
             self.answers[source] = "read"
@@ -81,7 +92,7 @@ class Sources:
             return
         self._turned = page
         for link in self._links(page, "L"):
-            onwards = link.anchor.strip("[] ") == str(number + 1) or _NEXT_PAGE.fullmatch(link.anchor)
+            onwards = paging.is_next(link.anchor, number)
             fresh = onwards and self._state.get(f"list:{link.url}", [number + 1])[0] > number
             if fresh and link.host == page.host and self._allows(link):
                 return self._fetch(link.url, number + 1, search, page.url)
@@ -97,13 +108,32 @@ class Sources:
             relayed = search and link.host == page.host and "?" in link.url  # such an address may differ each time
             key = f"taken:{link.anchor if relayed else link.url}"
             refusal = None if key in self._state else self._scope.refusal(link)
-            if refusal not in _OUTSIDE or self.is_list(link.url) or _NEXT_PAGE.fullmatch(link.anchor):
+            if refusal not in _OUTSIDE or self.is_list(link.url) or paging.is_next(link.anchor):
                 continue
             priority = rank(link, not search and (link.host == page.host or link.hops.endswith("M")))
             if priority is not None:
                 self._state[key] = True
                 self._crawl.revisit(link.url, self._crawl.now(), priority, via=page.url)
                 self.turn(page)
+
+    def _take_sources(self) -> None:
+        """Fetch those that are new to this round, and forget the answers of those that are gone."""
+        seeds, before = self._scope.seeds, set(self.urls)
+        added = [url for url in self._state.get("added", ()) if url not in seeds]
+        if added != self._state.get("added", []):  # the order has it now, and so the order can remove it
+            self._state["added"] = added
+        self.urls = list(dict.fromkeys([*seeds, *added, *self._searches]))
+        self.answers = {url: answer for url, answer in self.answers.items() if url in self.urls}
+        for url in self.urls:
+            if url not in before:
+                self._stand_for(url, url, 0)
+                self._fetch(url, 1, url in self._searches)
+
+    def _stand_for(self, source: str, url: str, redirects: int) -> None:
+        self._standing_for[url] = source, redirects
+        hosts, host = self._state.get("hosts", {}), urlsplit(url).netloc
+        if source not in self._searches and source not in hosts.get(host, ()):
+            self._state["hosts"] = hosts | {host: [*hosts.get(host, ()), source]}
 
     def _fetch(self, url: str, number: int, search: bool, via: str = "") -> None:
         if self._state.get(f"list:{url}") != [number, search]:
