@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +21,10 @@ def compile_regex(pattern: str) -> Any:
         return regex.compile(pattern)
     except Exception as error:  # odd patterns raise more than regex.error
         raise ValueError(f"a regular expression ({error})") from None
+
+
+def any_found(patterns: Iterable[str], text: str) -> bool:
+    return any(compile_regex(pattern).search(text) for pattern in patterns)
 
 
 def unrolled_size(pattern: str) -> int:

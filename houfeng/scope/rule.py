@@ -1,14 +1,11 @@
 """The base classes of scope rules."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from houfeng.link import Link
 from houfeng.order import model
 from houfeng.plugins import Plugin
-
-if TYPE_CHECKING:
-    from houfeng.page import Page
 
 BUILT_IN = {
     name: f"houfeng.scope.rules.{module}:{name.title().replace('-', '')}"
@@ -23,6 +20,16 @@ BUILT_IN = {
 }
 
 Decision = Literal["accept", "reject"]
+
+
+class Fetched(Protocol):
+    """What rules read of a `houfeng.Page`."""
+
+    link: Link
+    status: int
+    headers: dict[str, str]
+    size: int
+    unchanged: bool
 
 
 class Rule(Plugin):
@@ -44,7 +51,7 @@ class Rule(Plugin):
         """Return True to accept the link, False to reject it, or None to leave it to the other rules."""
         return None
 
-    def decide_fetched(self, page: "Page") -> bool | None:
+    def decide_fetched(self, page: Fetched) -> bool | None:
         """As `decide`, once the reply is known. Called for the rules in `warc.rules`."""
         return self.decide(page.link)
 

@@ -2,36 +2,38 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from houfeng import plugins
 from houfeng.link import Link
 from houfeng.order.model import CrawlOrder, Use
-from houfeng.scope.rule import Rule
+from houfeng.order.overrides import Overrides, Site
+from houfeng.scope.rule import Fetched, Rule
 from houfeng.scope.urls import normalize
 
-if TYPE_CHECKING:
-    from houfeng.page import Page
-
 UNDECIDED = "no-rule-accepts"
+DEFAULT_HOPS = 20
+ODD_PATHS = ("pathological-path", "too-many-path-segments")
 
 
-def default_rules(max_hops: int) -> list[Use]:
-    """Heritrix's default sequence."""
+def default_rules(max_hops: int, allowed: Sequence[str] = ()) -> list[Use]:
+    """Heritrix's default sequence. Its two rules against traps spare the URLs in which one of `allowed` is found."""
+    spared = {"use": "matches-regex", "regex": [f".*(?:{pattern}).*" for pattern in allowed]}
     return [
         {"use": "reject", "label": "outside-the-seeds"},
         {"use": "surt-prefixed", "label": "under-a-seed"},
         {"use": "too-many-hops", "max_hops": max_hops},
         "transclusion",
         {"use": "surt-prefixed", "label": "excluded-prefix", "decision": "reject", "seeds": False, "directives": True},
-        "pathological-path",
-        "too-many-path-segments",
+        *(
+            {"use": "sequence", "label": name, "rules": [name], "unless": [spared]} if allowed else name
+            for name in ODD_PATHS
+        ),
         "prerequisite",
         "seed",
     ]
 
 
-def gate(rules: list[Use], order: CrawlOrder) -> Callable[["Page"], bool]:
+def gate(rules: list[Use], order: CrawlOrder) -> Callable[[Fetched], bool]:
     """Whether a fetched page passes `rules`. Unlike in a scope, only a rejection stops it."""
     if not rules:
         return lambda page: True
@@ -40,61 +42,104 @@ def gate(rules: list[Use], order: CrawlOrder) -> Callable[["Page"], bool]:
     return lambda page: sequence.decide_fetched(page) is not False
 
 
-class Scope:
-    """A sequence of rules, in which the last opinion wins. Each rule has a name of its own."""
+class _Rules:
+    """The rules of one part of the web, by name. `backwards` are those that may have an opinion, the last first."""
 
-    def __init__(self, order: CrawlOrder) -> None:
-        max_hops = 20 if order.scope.max_hops is None else order.scope.max_hops
-        uses = [*(default_rules(max_hops) if order.scope.default_rules else ()), *order.scope.rules]
-        self.rules: dict[str, Rule] = {}
+    def __init__(self, rules: list[Rule]) -> None:
+        self._named: dict[str, Rule] = {}
         counts = Counter[str]()
-        for use in uses:
-            rule = plugins.create("rules", use, order)
+        for rule in rules:
             name = getattr(rule.settings, "label", "") or rule.name
             counts[name] += 1
-            self.rules[name if counts[name] == 1 else f"{name}#{counts[name]}"] = rule
-        self.seeds = [seed for seed in order.seeds if seed[0] not in "+-"]
-        self._final = {"L": self._final_rules(embed=False), "E": self._final_rules(embed=True)}
-        self._widen(order.seeds)
+            self._named[name if counts[name] == 1 else f"{name}#{counts[name]}"] = rule
+        self.final = {"L": self._final(embed=False), "E": self._final(embed=True)}
+        self.refresh()
 
-    def add_seed(self, line: str) -> str | None:
-        """Take in a URL, or a +prefix or -prefix. Returns the URL to fetch, if any. Earlier refusals may not stand."""
-        line = line.strip()
-        if line.startswith(("+", "-")):
-            self._widen([line])
-            return None
-        if url := None if line.startswith("#") else normalize(line):
-            self._widen([url])
-        return url
+    def refresh(self) -> None:
+        self.backwards = [(rule.decide, name) for name, rule in reversed(self._named.items()) if not rule.idle]
 
-    def refusal(self, link: Link) -> str | None:
-        """The name of the rule that refuses the link, or None if it is in scope."""
-        for decide, name in self._backwards:
-            if (opinion := decide(link)) is not None:
-                return None if opinion else name
-        return UNDECIDED
-
-    def verdict(self, link: Link) -> tuple[bool, str]:
-        """Whether the link is in scope, and by which rule."""
-        for decide, name in self._backwards:
-            if (opinion := decide(link)) is not None:
-                return bool(opinion), name
-        return False, UNDECIDED
-
-    def is_final(self, rule_name: str, hop: str = "L") -> bool:
-        """Whether a link or embed that this rule refused would be refused on whatever page it was found."""
-        return rule_name in self._final.get(hop, ())
-
-    def _final_rules(self, embed: bool) -> set[str]:
+    def _final(self, embed: bool) -> set[str]:
         final = set()
-        for name, rule in reversed(self.rules.items()):
+        for name, rule in reversed(self._named.items()):
             if not (rule.reads_route or (embed and rule.reads_tail)):
                 final.add(name)
             elif rule.may_accept:
                 return final
         return final | {UNDECIDED}
 
-    def _widen(self, seeds: Sequence[str]) -> None:
-        for rule in self.rules.values():
-            rule.widen(seeds)
-        self._backwards = [(rule.decide, name) for name, rule in reversed(self.rules.items()) if not rule.idle]
+
+class Scope:
+    """A sequence of rules, in which the last opinion wins. Each rule has a name of its own.
+
+    The overrides that cover a link's own URL may change its hop limit, and add rules after the order's.
+    """
+
+    def __init__(self, order: CrawlOrder) -> None:
+        self._order = order
+        self._overrides = Overrides(order)
+        self._varies = any(override.scope or override.traps for override in order.overrides)
+        self._lines = list(order.seeds)
+        self._made: dict[str, Rule] = {}  # by how the order writes them; the parts of the web share them
+        self._parts: dict[int, _Rules] = {}  # by the identity of their settings
+        self._default = self._rules_of(self._overrides.default)
+        self.seeds = [seed for seed in order.seeds if seed[0] not in "+-"]
+
+    def add_seed(self, line: str) -> str | None:
+        """Take in a URL, or a +prefix or -prefix. Returns the URL to fetch, if any. Earlier refusals may not stand."""
+        line = line.strip()
+        if line.startswith(("+", "-")):
+            self._widen(line)
+            return None
+        if url := None if line.startswith("#") else normalize(line):
+            self._widen(url)
+        return url
+
+    def refusal(self, link: Link) -> str | None:
+        """The name of the rule that refuses the link, or None if it is in scope."""
+        for decide, name in (self._at(link.url) if self._varies else self._default).backwards:
+            if (opinion := decide(link)) is not None:
+                return None if opinion else name
+        return UNDECIDED
+
+    def verdict(self, link: Link) -> tuple[bool, str]:
+        """Whether the link is in scope, and by which rule."""
+        for decide, name in self._at(link.url).backwards:
+            if (opinion := decide(link)) is not None:
+                return bool(opinion), name
+        return False, UNDECIDED
+
+    def outlook(self, url: str) -> str:
+        """What the rules make of a URL that no page has named. It promises no fetch: much depends on the route."""
+        accepted, rule = self.verdict(Link(url, "L", next(iter(self.seeds), "")))
+        if accepted:
+            return f"it lies in the scope (rule {rule}), but no link to it was taken from any page that was fetched"
+        return f"a link to it from a seed would be refused by the scope rule {rule}"
+
+    def is_final(self, rule_name: str, hop: str = "L", url: str = "") -> bool:
+        """Whether a link or embed to `url` that this rule refused would be refused on whatever page it was found."""
+        return rule_name in (self._at(url) if url else self._default).final.get(hop, ())
+
+    def _at(self, url: str) -> _Rules:
+        return self._rules_of(self._overrides.at(url)) if self._varies else self._default
+
+    def _rules_of(self, site: Site) -> _Rules:
+        if id(site) not in self._parts:
+            scope, own = site.scope, self._order.scope.rules
+            max_hops = DEFAULT_HOPS if scope.max_hops is None else scope.max_hops
+            uses = default_rules(max_hops, site.traps.allow) if scope.default_rules else []
+            uses += own if scope.rules == own else [*own, *scope.rules]
+            self._parts[id(site)] = _Rules([self._rule(use) for use in uses])
+        return self._parts[id(site)]
+
+    def _rule(self, use: Use) -> Rule:
+        if (key := repr(use)) not in self._made:
+            self._made[key] = plugins.create("rules", use, self._order)
+            self._made[key].widen(self._lines)
+        return self._made[key]
+
+    def _widen(self, line: str) -> None:
+        self._lines.append(line)
+        for rule in self._made.values():
+            rule.widen([line])
+        for part in self._parts.values():
+            part.refresh()

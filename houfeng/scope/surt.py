@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import lru_cache
 
-from houfeng.scope.urls import normalize
+from houfeng.scope.urls import normalize, twin_of
 
 
 @lru_cache(maxsize=20_000)
@@ -41,6 +41,14 @@ def prefix_of(text: str) -> str | None:
         return None
     prefix = seed_prefix(url)
     return prefix if "/" in text.split("://", 1)[-1] else _opened(host_prefix(prefix))
+
+
+def twin_prefix(prefix: str) -> str | None:
+    """The same prefix on the host's twin, if it names one host that has a twin."""
+    if not (found := re.fullmatch(r"http://\(([^)]+),(:\d+)?\)(.*)", prefix, re.S)):
+        return None
+    twin = twin_of(".".join(reversed(found[1].split(","))) + (found[2] or ""))
+    return _authority(twin)[:-1] + found[3] if twin else None
 
 
 def host_prefix(prefix: str) -> str:

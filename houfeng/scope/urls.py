@@ -42,6 +42,20 @@ def origin_of(url: str) -> str:
     return url[: url.index("/", 8)]
 
 
+def target_of(url: str) -> str:
+    """The path and query."""
+    return url[url.index("/", 8) :]
+
+
+def twin_of(host: str) -> str:
+    """The same site's other name, with or without `www.`; empty for an address or a name without a dot."""
+    bare = host.removeprefix("www.")
+    name = hostname_of(bare) if bare else ""
+    if "." not in name or name[-1].isdigit() or bare[0] == "[":
+        return ""
+    return f"www.{host}" if bare == host else bare
+
+
 def hostname_of(host: str) -> str:
     """A queue's name without its port, and an IPv6 address without its brackets."""
     return host[1 : host.index("]")] if host[0] == "[" else host.partition(":")[0]

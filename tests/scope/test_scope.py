@@ -136,3 +136,42 @@ def test_an_embeds_refusal_is_final_only_after_transclusion():
 
 def test_the_commonest_refusal_is_final():
     assert scope_of().is_final("outside-the-seeds") and not scope_of().is_final("too-many-hops")
+
+
+def refusals(urls, hops="L", **settings):
+    scope = Scope(order_from({"operator": {"contact": "a@b.c"}, **settings}, Path()))
+    return [scope.refusal(Link(url, hops)) for url in urls]
+
+
+@pytest.mark.parametrize("host", ["a.cn", "www.a.cn"])
+def test_a_host_and_its_www_twin_are_one_site(host):
+    urls = [f"http://{name}/{path}" for name in ("a.cn", "www.a.cn") for path in ("d/x", "d/no/x", "x")]
+    seeds = [f"http://{host}/d/", f"-{host}/d/no/"]
+    assert refusals(urls, seeds=seeds) == [None, "excluded-prefix", "outside-the-seeds"] * 2
+    assert all(refusals(["http://www2.a.cn/d/x", "http://b.a.cn/d/x", "http://www.a.cn:81/d/x"], seeds=seeds))
+
+
+def test_a_twin_can_be_kept_out():
+    urls = ["http://a.cn/x", "http://www.a.cn/x"]
+    assert refusals(urls, seeds=["a.cn", "-www.a.cn/"]) == [None, "excluded-prefix"]
+    own_rules = {"default_rules": False, "rules": ["surt-prefixed"]}
+    assert refusals(urls, seeds=["a.cn"], scope=own_rules) == [None, "no-rule-accepts"]
+
+
+def test_overrides_change_the_hop_limit_and_add_rules():
+    def refusing(word):
+        return [{"use": "matches-regex", "regex": f".*{word}", "decision": "reject", "label": word}]
+
+    settings = {
+        "seeds": ["a.cn", "b.cn"],
+        "scope": {"max_hops": 2, "rules": refusing("cart")},
+        "overrides": [{"host": "b.cn", "scope": {"max_hops": 3, "rules": refusing("print")}}],
+    }
+    urls = [f"http://{host}/{path}" for host in ("a.cn", "b.cn") for path in ("x", "cart", "print")]
+    assert refusals(urls, **settings) == [None, "cart", None, None, "cart", "print"]
+    assert refusals(urls[::3], "LLL", **settings) == ["too-many-hops", None]
+
+
+def test_traps_allow_overrules_the_rules_against_odd_paths():
+    urls = ["http://a.cn/1/1/1/", "http://a.cn/a/a/a/", "http://a.cn/1/" + "/".join("abcdefghijklmnopqrstuvwxyz")]
+    assert refusals(urls, seeds=["a.cn"], traps={"allow": ["/1/"]}) == [None, "pathological-path", None]

@@ -2,15 +2,11 @@
 
 from collections import abc
 from operator import methodcaller
-from typing import TYPE_CHECKING
 
 from houfeng import plugins
 from houfeng.link import Link
 from houfeng.order.model import CrawlOrder, RuleUse
-from houfeng.scope.rule import Labelled, Rule
-
-if TYPE_CHECKING:
-    from houfeng.page import Page
+from houfeng.scope.rule import Fetched, Labelled, Rule
 
 
 class Accept(Rule):
@@ -55,7 +51,7 @@ class Sequence(Rule):
     def decide(self, link: Link) -> bool | None:
         return self._opinion(methodcaller("decide", link))
 
-    def decide_fetched(self, page: "Page") -> bool | None:
+    def decide_fetched(self, page: Fetched) -> bool | None:
         return self._opinion(methodcaller("decide_fetched", page))
 
     def widen(self, seeds: abc.Sequence[str]) -> None:

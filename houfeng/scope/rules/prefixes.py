@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from houfeng.link import Link
 from houfeng.order.model import Prefix
 from houfeng.scope.rule import Accepting, Predicate
-from houfeng.scope.surt import PrefixSet, domain_prefix, host_prefix, prefix_of, seed_prefix, surt
+from houfeng.scope.surt import PrefixSet, domain_prefix, host_prefix, prefix_of, seed_prefix, surt, twin_prefix
 
 
 class SurtPrefixed(Predicate):
-    """The URL lies under one of `prefixes`, a seed or a directive."""
+    """The URL lies under one of `prefixes`, a seed or a directive; with the default rules, on a `www.` twin too."""
 
     class Settings(Accepting):
         prefixes: tuple[Prefix, ...] = ()
@@ -22,7 +22,8 @@ class SurtPrefixed(Predicate):
         self._prefixes = PrefixSet()
         self._seeds = not settings.prefixes if settings.seeds is None else settings.seeds
         directives = self._seeds if settings.directives is None else settings.directives
-        self._sign = ("+" if self.may_accept != settings.negate else "-") if directives else ""
+        self._takes_in = self.may_accept != settings.negate
+        self._sign = ("+" if self._takes_in else "-") if directives else ""
         self.reads_route = settings.also_via
         self._add(map(prefix_of, settings.prefixes))
 
@@ -32,7 +33,12 @@ class SurtPrefixed(Predicate):
             self._add(seed_prefix(seed) for seed in seeds if seed[0] not in "+-")
 
     def _add(self, prefixes: Iterable[str | None]) -> None:
-        self._prefixes.update(self.extent(prefix) for prefix in prefixes if prefix)
+        given = [self.extent(prefix) for prefix in prefixes if prefix]
+        self._prefixes.update(given)
+        if self.order.scope.default_rules:
+            # To refuse the whole of a host is the way to keep its twin out, so that refusal is not mirrored.
+            mirrored = (each for each in given if self._takes_in or not each.endswith((")", ")/")))
+            self._prefixes.update(filter(None, map(twin_prefix, mirrored)))
         self.idle = not self._prefixes and not self.settings.negate
 
     def extent(self, prefix: str) -> str:

@@ -1,40 +1,35 @@
 """Rules about what the server answered. They serve `warc.rules`; in a scope, before any fetch, they have no opinion."""
 
-from typing import TYPE_CHECKING
-
 from houfeng.link import Link
 from houfeng.order.model import Size
-from houfeng.scope.rule import Accepting, Predicate, Rejecting
+from houfeng.scope.rule import Accepting, Fetched, Predicate, Rejecting
 from houfeng.scope.rules.patterns import MatchesRegex
-
-if TYPE_CHECKING:
-    from houfeng.page import Page
 
 
 class ReplyPredicate(Predicate):
     idle = True
 
-    def holds_of(self, page: "Page") -> bool:
+    def holds_of(self, page: Fetched) -> bool:
         raise NotImplementedError
 
     def decide(self, link: Link) -> None:
         return None
 
-    def decide_fetched(self, page: "Page") -> bool | None:
+    def decide_fetched(self, page: Fetched) -> bool | None:
         return self._if_so if self.holds_of(page) else self._if_not
 
 
 class ContentTypeMatchesRegex(ReplyPredicate, MatchesRegex):
     """The whole Content-Type header matches a regular expression."""
 
-    def holds_of(self, page: "Page") -> bool:
+    def holds_of(self, page: Fetched) -> bool:
         return self.matches(page.headers.get("content-type", ""))
 
 
 class StatusMatchesRegex(ReplyPredicate, MatchesRegex):
     """The status code matches a regular expression."""
 
-    def holds_of(self, page: "Page") -> bool:
+    def holds_of(self, page: Fetched) -> bool:
         return self.matches(str(page.status))
 
 
@@ -46,7 +41,7 @@ class Status(ReplyPredicate):
         lowest: int = 0
         highest: int = 600
 
-    def holds_of(self, page: "Page") -> bool:
+    def holds_of(self, page: Fetched) -> bool:
         return page.status in (self.settings.codes or range(self.settings.lowest, self.settings.highest + 1))
 
 
@@ -56,7 +51,7 @@ class LongerThan(ReplyPredicate):
     class Settings(Accepting):
         size: Size = 0
 
-    def holds_of(self, page: "Page") -> bool:
+    def holds_of(self, page: Fetched) -> bool:
         return page.size > self.settings.size
 
 
@@ -65,5 +60,5 @@ class IdenticalDigest(ReplyPredicate):
 
     Settings = Rejecting
 
-    def holds_of(self, page: "Page") -> bool:
+    def holds_of(self, page: Fetched) -> bool:
         return page.unchanged
