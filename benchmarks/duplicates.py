@@ -18,10 +18,10 @@ from quake_news import coverage, real_reports, repost
 
 from houfeng.order.model import CrawlOrder, Operator
 from houfeng.processors.chain import Analysis
-from houfeng.quake.duplicates.settings import Matching
-from houfeng.quake.duplicates.similarity import Comparer, Fields
-from houfeng.quake.duplicates.updates import is_update
 from houfeng.quake.records import time_of
+from houfeng.quake.updates import is_update
+from houfeng.text.duplicates.settings import Matching
+from houfeng.text.duplicates.similarity import Comparer, Fields
 
 WINDOW = 10
 SORT_KEYS = [lambda fields: fields.title, lambda fields: fields.text[:200], lambda fields: fields.text[:-200:-1]]

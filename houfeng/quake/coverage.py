@@ -7,13 +7,14 @@ from typing import Any
 
 from houfeng.order.model import Event
 from houfeng.quake.corrections import Correction
-from houfeng.quake.duplicates.settings import Matching
-from houfeng.quake.duplicates.stories import Stories, Story
 from houfeng.quake.records import site_of, source_of, time_of
 from houfeng.quake.relevance import EventMatcher
 from houfeng.quake.themes.dictionary import Dictionary, Theme
 from houfeng.quake.themes.index import WordIndex, cite
 from houfeng.quake.toll import Toll, TollBook
+from houfeng.quake.updates import fields_of, is_update
+from houfeng.text.duplicates.settings import Matching
+from houfeng.text.duplicates.stories import Stories, Story
 
 Record = dict[str, Any]
 _CONTENT = ("title", "text", "published", "source")
@@ -31,7 +32,7 @@ class Coverage:
         self.records: dict[str, Record] = {}
         self.articles_by_outlet: Counter[str] = Counter()
         self.stories_by_outlet: Counter[str] = Counter()  # those that it had first
-        self._stories = Stories(matching, dictionary.touched, zone=self.matcher.zone)
+        self._stories = Stories(matching, dictionary.touched, is_update)
         self._book = TollBook(event)
         self._toll: Toll | None = None
         self._unsettled: set[int] = set()
@@ -55,7 +56,7 @@ class Coverage:
             return False
         self.records[key] = record
         self.articles_by_outlet[outlet_of(record)] += 1
-        self._unsettled |= self._stories.add(key, record).touched
+        self._unsettled |= self._stories.add(key, fields_of(record, self.matcher.zone)).touched
         return True
 
     def correct(self, corrections: Iterable[Correction]) -> None:

@@ -15,12 +15,12 @@ from houfeng.job.folder import replace_file
 from houfeng.order.model import CrawlOrder
 from houfeng.quake.corrections import Correction
 from houfeng.quake.coverage import Coverage
-from houfeng.quake.duplicates.settings import Matching
 from houfeng.quake.summary.interests import interests
 from houfeng.quake.summary.sections import Summarizer
 from houfeng.quake.themes.dictionary import Dictionary, Theme, dictionary_for
 from houfeng.quake.themes.index import Weighted, cite
 from houfeng.quake.themes.timetrace import TimeTrace
+from houfeng.text.duplicates.settings import Matching
 
 FORMAT = 1
 Rounds = Sequence[Mapping[str, Any]]

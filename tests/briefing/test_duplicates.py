@@ -1,5 +1,6 @@
 import json
 import random
+from datetime import UTC
 
 import msgspec
 import opencc
@@ -11,10 +12,11 @@ from houfeng.cli.main import main
 from houfeng.errors import HoufengError
 from houfeng.processors.analysis.duplicates import SETTLED
 from houfeng.processors.chain import Analysis
-from houfeng.quake.duplicates.settings import Matching, centroid_weights
-from houfeng.quake.duplicates.similarity import field_similarity
-from houfeng.quake.duplicates.stories import Stories
+from houfeng.quake.updates import fields_of, is_update
 from houfeng.text.document import Document
+from houfeng.text.duplicates.settings import Matching, centroid_weights
+from houfeng.text.duplicates.similarity import field_similarity
+from houfeng.text.duplicates.stories import Stories
 from tests.briefing.news import ENGLISH, FIRST, NEEDS, RESCUE, bulletin, copy, order, report
 
 
@@ -217,9 +219,9 @@ def test_a_much_carried_story_stops_rewriting_its_findings():
 @given(st.lists(st.tuples(st.sampled_from("abcdef"), st.integers(0, 3)), max_size=14))
 def test_pages_that_come_and_change_end_grouped_by_their_last_text(steps):
     texts = [FIRST, RESCUE, NEEDS, bulletin("x", "02T09:00", 13)]
-    stories = Stories(Matching(), len, Packed())
+    stories = Stories(Matching(), len, is_update, Packed())
     for key, text in steps:
-        stories.add(key, texts[text])
+        stories.add(key, fields_of(texts[text], UTC))
     last = dict(steps)
     for key, text in last.items():
         story = stories.get(stories.story_of(key))

@@ -1,15 +1,17 @@
 """The `duplicates` processor: `duplicate_of` names the record that is kept in a copy's place."""
 
-from collections.abc import MutableMapping
+from collections.abc import Callable
 from typing import Any
 
+from houfeng.order.model import CrawlOrder
 from houfeng.page import Page
 from houfeng.processors.base import Processor
-from houfeng.quake.duplicates.settings import Matching
-from houfeng.quake.duplicates.stories import Stories
 from houfeng.quake.records import zone_of
-from houfeng.quake.themes.dictionary import dictionary_for
+from houfeng.quake.updates import fields_of, is_update
 from houfeng.text.document import Document
+from houfeng.text.duplicates.settings import Matching
+from houfeng.text.duplicates.stories import Stories
+from houfeng.text.keywords import Keywords
 
 SETTLED = 12  # copies; keeping another one rewrites the findings of them all
 
@@ -21,8 +23,8 @@ class Duplicates(Processor):
     Settings = Matching
 
     def start(self) -> None:
-        self._dictionary = dictionary_for(self.order)
-        self._stories = self._over(self.state, settled=SETTLED)
+        self._zone, self._on_theme = zone_of(self.order.event), _theme_counter(self.order)
+        self._stories = Stories(self.settings, self._on_theme, is_update, self.state, settled=SETTLED)
 
     def process(self, page: Document) -> None:
         page.keep = page.keep or "is_article" not in page.record  # with nothing to choose pages, all are findings
@@ -30,7 +32,7 @@ class Duplicates(Processor):
     def finished(self, page: Document) -> None:
         if self.findings is None or page.url is None or not page.keep or (isinstance(page, Page) and page.noindex):
             return
-        change = self._stories.add(page.url, page.as_record())
+        change = self._stories.add(page.url, fields_of(page.as_record(), self._zone))
         page.record["duplicate_of"] = _other(self._stories.kept_for(page.url), page.url)
         for story in filter(None, map(self._stories.get, change.rekept)):
             for url in story["members"]:
@@ -40,16 +42,23 @@ class Duplicates(Processor):
 
     def conclude(self, records: list[dict[str, Any]]) -> None:
         """A kept record that has no URL is named by its file, else by its place in the input, as #1."""
-        stories = self._over({})
+        stories = Stories(self.settings, self._on_theme, is_update)
         for index, record in enumerate(records):
-            stories.add(str(index), record)
+            stories.add(str(index), fields_of(record, self._zone))
         for index, record in enumerate(records):
             kept = int(stories.kept_for(str(index)))
             name = records[kept].get("url") or records[kept].get("file") or f"#{kept + 1}"
             record["duplicate_of"] = None if kept == index else name
 
-    def _over(self, state: MutableMapping[str, Any], **options: Any) -> Stories:
-        return Stories(self.settings, self._dictionary.touched, state, zone=zone_of(self.order.event), **options)
+
+def _theme_counter(order: CrawlOrder) -> Callable[[str], int]:
+    """The themes are the topic's keywords, and those of the briefing's dictionary only if the order asks for one."""
+    if order.event or order.briefing.dictionary:
+        from houfeng.quake.themes.dictionary import dictionary_for
+
+        return dictionary_for(order).touched
+    keywords = Keywords(order.topic.keywords)
+    return lambda text: len(keywords.count(text))
 
 
 def _other(kept: str, url: str) -> str | None:

@@ -3,16 +3,14 @@
 from statistics import fmean
 from typing import Annotated, Literal
 
-from msgspec import Meta, field
-
-from houfeng.order.model import Positive, Settings
+from msgspec import Meta, Struct, field
 
 Field = Literal["text", "title", "published", "source"]
 Share = Annotated[float, Meta(gt=0, le=1)]
-Ranks = dict[Field, Positive]  # one expert's: 1 for the field that matters most
+Ranks = dict[Field, Annotated[int, Meta(ge=1)]]  # one expert's: 1 for the field that matters most
 
 
-class Matching(Settings):
+class Matching(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     ranks: list[Ranks] = field(default_factory=lambda: [{"text": 1, "title": 2, "published": 3}])
     cluster: Share = 0.65  # how alike the heaviest of text and title must be
     threshold: Share = 0.55  # how alike the records must be, by the weighted mean over their fields

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
-from houfeng.quake.duplicates.settings import Field, Matching, centroid_weights
+from houfeng.text.duplicates.settings import Field, Matching, centroid_weights
 from houfeng.text.words import fold
 
 MAX_COMPARED = 20_000  # characters from the start of a field

@@ -11,15 +11,12 @@ All that is known lies in a plain mapping, which may be on disk:
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequence
-from datetime import UTC, timezone
 from itertools import chain
 from typing import Any, NamedTuple, TypedDict
 
-from houfeng.quake.duplicates.keys import keys_of
-from houfeng.quake.duplicates.settings import Matching
-from houfeng.quake.duplicates.similarity import Comparer, Fields, overlap
-from houfeng.quake.duplicates.updates import is_update
-from houfeng.quake.records import source_of, time_of
+from houfeng.text.duplicates.keys import keys_of
+from houfeng.text.duplicates.settings import Matching
+from houfeng.text.duplicates.similarity import Comparer, Fields, overlap
 
 _BUCKET = 8  # records under one key
 _CANDIDATES = 6  # records that a newcomer is compared with
@@ -43,21 +40,25 @@ class Change(NamedTuple):
 
 
 class Stories:
-    """`on_theme` counts the themes in a text. A story of `settled` members no longer keeps a copy for being newer."""
+    """What depends on the subject is handed in.
+
+    on_theme   Counts the themes in a text.
+    is_update  Whether one of two records that are alike has news that the other lacks, and so is no copy.
+    settled    A story of this many members no longer keeps a copy for being newer.
+    """
 
     def __init__(
         self,
         settings: Matching,
         on_theme: Callable[[str], int],
+        is_update: Callable[[Fields, Fields], bool],
         state: MutableMapping[str, Any] | None = None,
         *,
-        zone: timezone = UTC,
         settled: float = math.inf,
     ) -> None:
         self._comparer = Comparer(settings)
-        self._on_theme = on_theme
+        self._on_theme, self._is_update = on_theme, is_update
         self._state = {} if state is None else state
-        self._zone = zone
         self._settled = settled
 
     def get(self, story: int) -> Story | None:
@@ -70,11 +71,9 @@ class Stories:
         """The key of the record that stands for this one, which may be itself."""
         return self._state[f"s{self.story_of(key)}"]["kept"]
 
-    def add(self, key: str, record: Mapping[str, Any]) -> Change:
+    def add(self, key: str, fields: Fields) -> Change:
         """File a record. It replaces any earlier one with its key."""
         left = self.remove(key)
-        text, title = record.get("text") or "", record.get("title") or ""
-        fields = Fields(text, title, time_of(record, self._zone), source_of(record))
         keys = keys_of(fields)
         buckets = self._buckets(keys)
         matches, met = self._matches(fields, _candidates(buckets, keys))
@@ -147,7 +146,7 @@ class Stories:
                 story = self._state[f"s{entry[1]}"]
                 fullest = self._fields(story["fullest"])
                 witness = fullest if fullest.published is None else self._fields(story["first"])
-                if any(is_update(witness, each) for each in accepted):
+                if any(self._is_update(witness, each) for each in accepted):
                     continue
                 matches[entry[1]] = story
                 if not (fields.published and witness.published and fields.published < witness.published):

@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
+from datetime import timezone
 from functools import lru_cache
+from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from houfeng.quake.duplicates.similarity import MAX_COMPARED, Fields
 from houfeng.quake.figures import Field, Report, numbers
+from houfeng.quake.records import source_of, time_of
+from houfeng.text.duplicates.similarity import MAX_COMPARED, Fields
 from houfeng.text.places import find_places
 from houfeng.text.words import fold
 
@@ -16,6 +20,11 @@ _NUMERALS = re.compile(r"[\d零一二两兩三四五六七八九十百千万萬�
 _SPELLED = re.compile(r"[a-z] [a-z]")
 _CLAUSE = 60  # bytes
 _LEAD = 80  # characters
+
+
+def fields_of(record: Mapping[str, Any], zone: timezone) -> Fields:
+    """A record as it is compared. `zone` is for bare times."""
+    return Fields(record.get("text") or "", record.get("title") or "", time_of(record, zone), source_of(record))
 
 
 def is_update(a: Fields, b: Fields) -> bool:

@@ -13,7 +13,7 @@ import re
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from houfeng.quake.duplicates.similarity import MAX_COMPARED, Fields
+from houfeng.text.duplicates.similarity import MAX_COMPARED, Fields
 from houfeng.text.words import fold
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
