@@ -7,14 +7,15 @@ from typing import get_args
 
 from houfeng.cli.output import file_output, standard_output
 from houfeng.errors import HoufengError
-from houfeng.findings.export import FORMATS, grouped, write_findings
-from houfeng.findings.index import FindingsIndex, Sort
+from houfeng.findings.export import FORMATS, write_findings
+from houfeng.findings.features import grouped
+from houfeng.findings.index import Dated, FindingsIndex, Marked, Sort
 from houfeng.job.folder import JobFolder
 
 _FILTERS = {
     "since": "published on or after this day or time",
     "until": "published on or before this day or time",
-    "place": "part of the place's name",
+    "place": "a place, such as 四川绵阳 or Sichuan, or a part of its name",
     "processor": "found by this processor, such as geo-change",
     "feature": "of a geographic change, such as road",
     "stage": "of a geographic change, such as completed",
@@ -29,11 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, type=str.lower, help="by default from --out's extension, else csv")
     parser.add_argument("--out", "-o", metavar="FILE", type=Path, help="by default standard output")
     parser.add_argument("--sort", choices=get_args(Sort), default="relevance")
-    parser.add_argument("--group", action="store_true", help="one entry for all the reports of a geographic change")
+    parser.add_argument("--group", action="store_true", help="one entry for each feature, with its history")
     filters = parser.add_argument_group("filters")
     filters.add_argument("--query", default="", help='words that must all occur; "a phrase"; -word')
     for name, meaning in _FILTERS.items():
         filters.add_argument(f"--{name}", help=meaning)
+    dated = "event: --since, --until and --sort go by the date of the change or sighting"
+    filters.add_argument("--dated", choices=get_args(Dated), default="published", help=dated)
+    marks = "as marked in the console; the default, kept, is all but the wrong ones"
+    filters.add_argument("--mark", choices=get_args(Marked), default="kept", help=marks)
     filters.add_argument("--no-duplicates", dest="duplicates", action="store_false", help="leave out reposts")
 
 
@@ -45,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     if args.out and args.out.resolve() == folder.findings:
         raise HoufengError(f"{args.out} is the job's own record of findings; export to another file")
     index = FindingsIndex(folder)
-    filters = {name: getattr(args, name) for name in (*_FILTERS, "duplicates")}
+    filters = {name: getattr(args, name) for name in (*_FILTERS, "duplicates", "dated", "mark")}
     records = index.current(args.query, sort=args.sort, **filters)
     with file_output(args.out) if args.out else standard_output() as file:
         count = write_findings(grouped(records) if args.group else records, format, file)

@@ -4,7 +4,6 @@ import codecs
 import csv
 import re
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
@@ -13,7 +12,7 @@ import msgspec
 from houfeng.findings.store import Record
 
 MAX_CELL = 32_767  # Excel's, in UTF-16 units
-_FIRST_COLUMNS = ("title", "published", "source", "url", "relevance")
+_FIRST_COLUMNS = ("title", "published", "source", "url", "relevance", "mark")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -21,20 +20,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 def write_findings(records: Iterable[Record], format: str, file: IO[bytes]) -> int:
     """Write the records in their order, in one of FORMATS. Returns how many; GeoJSON leaves out those with no point."""
     return FORMATS[format](records, file)
-
-
-def grouped(records: Iterable[Record]) -> Iterator[Record]:
-    """The first report of each geographic change, with the count of its `reports` and all their `urls`."""
-    urls: dict[str | None, list[str]] = defaultdict(list)
-    for record in _after_a_look(records, lambda record: urls[_group(record)].append(record.get("url") or "")):
-        if (group := _group(record)) is None:
-            yield record
-        elif members := urls.pop(group, None):
-            yield record | {"reports": len(members), "urls": members}
-
-
-def _group(record: Record) -> str | None:
-    return (record.get("geo_change") or {}).get("group")
 
 
 def _after_a_look(records: Iterable[Record], look: Callable[[Record], object]) -> Iterator[Record]:
@@ -47,19 +32,26 @@ def _after_a_look(records: Iterable[Record], look: Callable[[Record], object]) -
         yield from map(msgspec.json.decode, spool)
 
 
-def _flat(record: Record) -> Record:
-    """With `geo_change.stage` for {"geo_change": {"stage": ...}}, and a point as two numbers."""
-    flat = {}
+def _flat(record: Record, prefix: str = "") -> Record:
+    """With `geo_change.stage` for {"geo_change": {"stage": ...}}, a point as two numbers, and a history as text."""
+    flat: Record = {}
     for key, value in record.items():
-        if not isinstance(value, dict):
-            flat[key] = value
-            continue
-        for name, inner in value.items():
-            if name == "coordinates":
-                flat[f"{key}.longitude"], flat[f"{key}.latitude"] = (inner or (None, None))[:2]
-            else:
-                flat[f"{key}.{name}"] = inner
+        if isinstance(value, dict) and not prefix:
+            flat |= _flat(value, f"{key}.")
+        elif key == "coordinates" and prefix:
+            flat[f"{prefix}longitude"], flat[f"{prefix}latitude"] = (value or (None, None))[:2]
+        elif prefix + key == "geo_change.ends":
+            for side, end in zip(("from", "to"), value or (), strict=False):
+                flat |= _flat(end or {}, f"{prefix}{side}.")
+        elif key == "history" and "geo_change" in record:
+            flat[key] = "\n".join(map(_step, value))
+        else:
+            flat[prefix + key] = value
     return flat
+
+
+def _step(step: Record) -> str:
+    return " ".join(filter(None, (step["date"], step["stage"], *(report["url"] for report in step["reports"]))))
 
 
 def _write_jsonl(records: Iterable[Record], file: IO[bytes]) -> int:
@@ -112,7 +104,7 @@ def _write_geojson(records: Iterable[Record], file: IO[bytes]) -> int:
             feature = {
                 "type": "Feature",
                 "geometry": {"type": "Point", "coordinates": point},
-                "properties": _flat({key: value for key, value in record.items() if key != "text"}),
+                "properties": {"mark": None} | _flat({key: record[key] for key in record if key != "text"}),
             }
             file.write((b",\n" if count else b"\n") + msgspec.json.encode(feature))
             count += 1

@@ -3,19 +3,21 @@
 The file holds no records, only where each line lies and what it is filtered by, so it can be deleted at any time.
 What must always be true: `lines` describes a prefix of findings.jsonl, and of the lines with one id only the last is
 `current`. Row numbers are never used twice, so rows of `words` that outlive their line match nothing.
+
+The job may lie on shared storage, so the file keeps a rollback journal: WAL needs memory that all its users share.
 """
 
 import fcntl
 import os
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import msgspec
-from xxhash import xxh32_intdigest
+from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
 from houfeng.errors import HoufengError
 from houfeng.findings.terms import TOKENIZER, tokens
@@ -25,13 +27,13 @@ from houfeng.text.words import fold
 
 Record = dict[str, Any]
 FACETS = {"feature": "geo_change", "stage": "geo_change", "class": "macro_anomaly", "kind": "macro_anomaly"}
-_NAME = "findings-1.sqlite"  # the number changes with the schema
+_NAME = "findings-2.sqlite"  # the number changes with the schema
 _BATCH = 2000  # lines in a transaction
+_SHORTEST_COPY = 100  # characters
 _SCHEMA = f"""
-PRAGMA journal_mode = WAL;
 BEGIN;
-CREATE TABLE lines (n INTEGER PRIMARY KEY AUTOINCREMENT, current, time, day, relevance, duplicate, type, place,
-                    first, offset, length, hash, id);
+CREATE TABLE lines (n INTEGER PRIMARY KEY AUTOINCREMENT, current, time, day, date, relevance, duplicate, digest,
+                    type, place, first, offset, length, hash, id);
 CREATE INDEX lines_id ON lines (id);
 CREATE TABLE types (type INTEGER PRIMARY KEY, facets UNIQUE);
 CREATE VIRTUAL TABLE words USING fts5 (title, text, content='', tokenize='{TOKENIZER}');
@@ -65,7 +67,7 @@ class Store:
 
     def discard(self) -> None:
         with self._writing():
-            for ending in ("", "-wal", "-shm"):
+            for ending in ("", "-journal"):
                 Path(f"{self._path}{ending}").unlink(missing_ok=True)
 
     def catch_up(self, words: bool) -> None:
@@ -75,6 +77,8 @@ class Store:
             with self._writing(), self.connect() as db, self.lines() as file:
                 if not db.execute("PRAGMA user_version").fetchone()[0]:
                     db.executescript(_SCHEMA)
+                    for earlier in self._path.parent.glob("findings-1.*"):
+                        earlier.unlink(missing_ok=True)
                 db.execute("BEGIN")
                 committed = self.folder.committed_findings()
                 more = _add_lines(db, file, _cut_back(db, file, committed), committed)
@@ -124,10 +128,11 @@ def _add_lines(db: sqlite3.Connection, file: IO[bytes], offset: int, committed: 
                 db.execute("UPDATE lines SET current = 0 WHERE n = ?", earlier[:1])
             if (facets := _facets(record)) not in types:
                 types[facets] = db.execute("INSERT INTO types (facets) VALUES (?)", (facets,)).lastrowid
-            traits = (*_when(record), record.get("relevance") or 0, bool(record.get("duplicate_of")), types[facets])
-            place = fold(" ".join(_places(record)))
+            times = (*_when(record), shown_date(record))
+            traits = (record.get("relevance") or 0, bool(record.get("duplicate_of")), _digest(record), types[facets])
             position = (earlier[1] if earlier else offset, offset, len(line), xxh32_intdigest(line), identity)
-            db.execute("INSERT INTO lines VALUES (NULL, 1, ?,?,?,?,?, ?, ?,?,?,?,?)", (*traits, place, *position))
+            row = (*times, *traits, place_key(_places(record)), *position)
+            db.execute("INSERT INTO lines VALUES (NULL, 1, ?,?,?, ?,?,?,?, ?, ?,?,?,?,?)", row)
             added += 1
         offset += len(line)
     return added == _BATCH * 5
@@ -148,6 +153,25 @@ def _add_words(db: sqlite3.Connection, file: IO[bytes]) -> bool:
     if rows:
         db.execute("UPDATE worded SET n = ?", rows[-1][:1])
     return len(rows) == _BATCH
+
+
+def shown_date(record: Record) -> str:
+    """The day, month or year of the change or sighting; else the day of the report. A plan counts when it is told."""
+    change = record.get("geo_change") or {}
+    is_forecast = change.get("stage") == "planned" and "history" not in record
+    told = (None if is_forecast else change.get("date")) or (record.get("macro_anomaly") or {}).get("time")
+    return told[:10] if isinstance(told, str) and told[:4].isdigit() else _when(record)[1]
+
+
+def place_key(places: Iterable[str]) -> str:
+    """Each place after a line break, so that the start of one can be searched for."""
+    return fold("".join(f"\n{place}" for place in places))
+
+
+def _digest(record: Record) -> int | None:
+    """The same for two copies of a text. A short one is too often the same by chance."""
+    text = str(record.get("text") or "")
+    return xxh3_64_intdigest(text.encode(errors="replace")) >> 1 if len(text) >= _SHORTEST_COPY else None
 
 
 def _when(record: Record) -> tuple[float, str]:
@@ -178,3 +202,4 @@ def _places(record: Record) -> Iterator[str]:
     for result in _results(record).values():
         place = result.get("place")
         yield from (name for name in (place.values() if isinstance(place, dict) else [place]) if isinstance(name, str))
+        yield from (end["place"] for end in result.get("ends") or () if isinstance(end, dict) and end.get("place"))

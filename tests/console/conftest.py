@@ -45,6 +45,13 @@ def crawled(daemon, roads):
 
 
 @pytest.fixture
+def editable(daemon, crawled):
+    """The same job, whose marks go when the test ends."""
+    yield crawled
+    (daemon.folder / "路网 2024" / "labels.jsonl").unlink(missing_ok=True)
+
+
+@pytest.fixture
 def visit(browser, daemon):
     """Opens a page. The test fails if a script throws, a policy is broken, or anything is asked of another server."""
     faults = []

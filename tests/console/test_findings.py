@@ -37,8 +37,8 @@ def test_search_and_filters_narrow_the_findings_and_outlast_a_reload(visit, craw
         assert {row["title"] for row in csv.DictReader(file)} == set(titles.all_inner_texts())
 
 
-def test_marks_are_kept_and_exported(visit, crawled):
-    page = visit(f"{crawled}/findings")
+def test_marks_are_kept_and_exported(visit, editable):
+    page = visit(f"{editable}/findings")
     for title, mark, pressed in [
         ("白鹭洲", "Right", "true"),
         ("老码头", "Wrong", "true"),
@@ -48,6 +48,7 @@ def test_marks_are_kept_and_exported(visit, crawled):
         button = page.locator(".finding", has_text=title).get_by_role("button", name=mark)
         button.press("Enter")
         expect(button).to_have_attribute("aria-pressed", pressed)
+    page.get_by_label("Mark").select_option("all")
     page.reload()
     expect(page.get_by_role("button", pressed=True)).to_have_text(["Wrong", "Right"])
     labels = map(json.loads, downloaded(page, "Labels").read_text("utf-8").splitlines())

@@ -78,7 +78,8 @@ def test_from_a_new_job_to_its_findings(served, mock, tmp_path):
     (tmp_path / "labels.jsonl").write_bytes(served.call("GET", f"{job}/labels").content)
     examples = read_examples([tmp_path / "labels.jsonl"], [], None, None)
     assert (list(examples.titles), list(examples.labels)) == ([finding["title"]], [False])
-    assert finding["id"] in [point["properties"]["id"] for point in served.get(f"{job}/export")["features"]]
+    assert served.get(f"{job}/export")["features"] == served.get(f"{job}/map")["spots"] == []
+    assert [point["properties"]["id"] for point in served.get(f"{job}/export?mark=all")["features"]] == [finding["id"]]
     assert served.get(f"{job}/why", url=f"{site.url}road")["path"][0] == site.url
     assert [line.split()[1] for line in served.get(f"{job}/log", q="/later")["lines"]] == ["404"]
     served.call("GET", f"{job}/briefing/briefing.docx", status=404)

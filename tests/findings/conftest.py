@@ -34,7 +34,7 @@ def new_job(tmp_path_factory):
 def job(new_job):
     def change(stage, group):
         place = {"place": "四川省成都市", "coordinates": [104.07, 30.67]}
-        return {"match": True, "feature": "road", "stage": stage, "group": group, **place}
+        return {"match": True, "feature": "road", "name": "青白公路", "stage": stage, "group": group, **place}
 
     job = new_job()
     job.add(

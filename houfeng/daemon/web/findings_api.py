@@ -1,20 +1,24 @@
-"""JSON routes for what a job found: search, snapshots, labels, exports and briefings."""
+"""JSON routes for what a job found: search, snapshots, marks, retraining, exports and briefings."""
 
 import json
 import tempfile
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 from msgspec.structs import asdict
 
 from houfeng.daemon.alerts.announcer import without_text
 from houfeng.daemon.errors import NotFound
 from houfeng.daemon.jobs.files import inside
 from houfeng.daemon.jobs.job import Job
-from houfeng.daemon.jobs.labels import read_labels, set_label
+from houfeng.daemon.jobs.labels import correct, read_labels, set_label
+from houfeng.daemon.jobs.retraining import Applied, Trial, apply_model, try_model
 from houfeng.daemon.web.routes import JSON, Reply, Routes
-from houfeng.findings.export import grouped, write_findings
-from houfeng.findings.index import FindingsIndex, Sort
+from houfeng.findings.export import write_findings
+from houfeng.findings.features import grouped
+from houfeng.findings.index import Dated, FindingsIndex, Sort
+from houfeng.findings.marks import correctable
+from houfeng.findings.store import shown_date
 
 routes = Routes()
 MAX_SNAPSHOT = 1_000_000  # characters
@@ -22,9 +26,11 @@ Finding = Annotated[
     dict[str, Any],
     Meta(
         description="A line of findings.jsonl (id, url, title, published, fetched, relevance, warc, and what the "
-        "processors added), with `label`: true if marked right, false if wrong, else null."
+        "processors added), with `label`: true if marked right, false if wrong, else null; and `date`: that of the "
+        "change or sighting, else the day of the report. An editor's corrections are in place."
     ),
 ]
+_OF_A_SPOT = ("id", "url", "title", "published", "fetched", "mark", "geo_change", "macro_anomaly", "history")
 _BRIEFINGS = {
     "briefing.html": "text/html; charset=utf-8",
     "briefing.docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -41,7 +47,14 @@ class Filters(Struct):
     q: Annotated[str, Meta(max_length=1000, description='Words that must all occur; "a phrase"; -word.')] = ""
     since: Annotated[str, Meta(description="A day or a time, inclusive.")] = ""
     until: Annotated[str, Meta(description="A day or a time, inclusive.")] = ""
-    place: Annotated[str, Meta(description="Part of the place's name.")] = ""
+    dated: Annotated[Dated, Meta(description="event: `since`, `until` and the sort go by a finding's `date`.")] = (
+        "published"
+    )
+    place: Annotated[str, Meta(max_length=200, description="A place (四川绵阳, Sichuan), or a part of its name.")] = ""
+    mark: Annotated[
+        Literal["", "all", "kept", "right", "wrong", "unmarked"],
+        Meta(description="kept is all but the wrong ones. The default is all in a search, and kept elsewhere."),
+    ] = ""
     processor: str = ""
     feature: str = ""
     stage: str = ""
@@ -56,7 +69,7 @@ class Filters(Struct):
 
 class Findings(Struct):
     """Each finding has an `excerpt` in place of its `text`. `counts` splits the total by processor, feature, stage,
-    class and kind."""
+    class and kind; `counts.mark` counts as if no mark were asked for."""
 
     total: int
     findings: list[Finding]
@@ -77,6 +90,25 @@ class Label(Struct, forbid_unknown_fields=True):
     right: bool | None  # null takes the mark away
 
 
+class Correction(Struct, forbid_unknown_fields=True):
+    """A field that is left out stays as it is; null takes its correction back."""
+
+    name: Annotated[str, Meta(max_length=200)] | UnsetType | None = UNSET
+    place: Annotated[str, Meta(max_length=200)] | UnsetType | None = UNSET
+    coordinates: Annotated[tuple[float, float] | None, Meta(description="Longitude and latitude of `place`.")] = None
+
+
+class Spots(Struct):
+    """Each spot is a finding without its text, or a feature with its `history` as `export?group=true` gives it."""
+
+    spots: list[Finding]
+    unplaced: int  # features and other findings that have no point
+
+
+class Agreed(Struct, forbid_unknown_fields=True):
+    model: str  # of the trial that the user saw
+
+
 @routes.get("/api/jobs/{job}/findings")
 def search(
     job: Job,
@@ -89,13 +121,13 @@ def search(
     if (run := job.run) is None:
         return Findings(0, [], {})
     results = FindingsIndex(run).search(sort=sort, offset=offset, limit=limit, **filters.keywords())
-    return Findings(results.total, _labelled(job, [without_text(one) for one in results.records]), results.counts)
+    return Findings(results.total, [_shown(without_text(one)) for one in results.records], results.counts)
 
 
 @routes.get("/api/jobs/{job}/findings/{id}")
 def get_finding(job: Job, id: str) -> Finding:
     """One finding, with its whole text."""
-    return _labelled(job, [_finding(job, id)])[0]
+    return _shown(_finding(job, id))
 
 
 @routes.get("/api/jobs/{job}/findings/{id}/snapshot")
@@ -120,6 +152,39 @@ def put_label(job: Job, id: str, body: Label) -> Label:
     return body
 
 
+@routes.put("/api/jobs/{job}/findings/{id}/correction")
+def put_correction(job: Job, id: str, body: Correction) -> Finding:
+    """Correct a finding's name or place. Searches, the map and exports then give the corrected one."""
+    given = {key: value for key in ("name", "place") if (value := getattr(body, key)) is not UNSET}
+    correct(job, _finding(job, id), given, body.coordinates)
+    return _shown(without_text(_finding(job, id)))
+
+
+@routes.get("/api/jobs/{job}/map")
+def spots(job: Job, filters: Filters) -> Spots:
+    """What the map shows: the features and sightings that pass the filters and have a point, newest first."""
+    found = Spots([], 0)
+    for record in grouped(FindingsIndex(job.run).current(**filters.keywords()) if job.run else ()):
+        if (key := correctable(record)) and record[key].get("coordinates"):
+            found.spots.append(_shown({name: record[name] for name in _OF_A_SPOT if name in record}))
+        else:
+            found.unplaced += 1
+    found.spots.sort(key=lambda spot: spot["date"], reverse=True)
+    return found
+
+
+@routes.post("/api/jobs/{job}/retraining")
+def retrain(job: Job) -> Trial:
+    """Fit the job's classifier to its marks, and measure it on them before and after. The job does not change."""
+    return try_model(job)
+
+
+@routes.put("/api/jobs/{job}/retraining")
+def apply_retraining(job: Job, body: Agreed) -> Applied:
+    """Make the job use the classifier of its last trial, for the pages that it fetches from now on."""
+    return apply_model(job, body.model)
+
+
 @routes.get("/api/jobs/{job}/labels", produces="application/jsonl")
 def export_labels(job: Job) -> Reply:
     """The marked findings as `houfeng train` reads them: title, label (1 or 0) and url."""
@@ -130,13 +195,17 @@ def export_labels(job: Job) -> Reply:
 
 @routes.get("/api/jobs/{job}/export", produces="*/*")
 def export(
-    job: Job, filters: Filters, format: Literal["csv", "jsonl", "geojson"] = "geojson", group: bool = False
+    job: Job,
+    filters: Filters,
+    format: Literal["csv", "jsonl", "geojson"] = "geojson",
+    group: bool = False,
+    sort: Sort = "found",
 ) -> Reply:
     """The findings that pass the filters, as `houfeng export` writes them. GeoJSON holds those that have a place.
-    `group` gives one record for each geographic change."""
+    `group` gives one record for each feature, with its history."""
     run = job.run
     file = tempfile.TemporaryFile(dir=job.home.scratch)  # noqa: SIM115 - the reply closes it
-    records = FindingsIndex(run).current(**filters.keywords()) if run else iter(())
+    records = FindingsIndex(run).current(sort=sort, **filters.keywords()) if run else iter(())
     write_findings(grouped(records) if group else records, format, file)
     return Reply(file, _EXPORTS[format]).named(f"{job.name}.{format}")
 
@@ -158,6 +227,6 @@ def _finding(job: Job, identity: str) -> dict[str, Any]:
     return finding
 
 
-def _labelled(job: Job, findings: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    labels = read_labels(job)
-    return [finding | {"label": labels.get(finding.get("id", ""), {}).get("right")} for finding in findings]
+def _shown(finding: dict[str, Any]) -> dict[str, Any]:
+    label = {"right": True, "wrong": False}.get(finding.get("mark") or "")
+    return finding | {"label": label, "date": shown_date(finding)}

@@ -76,6 +76,13 @@ const TERMS = {
     electromagnetic: ["Electromagnetic", "电磁"],
     weather: ["Weather", "气象"],
   },
+  mark: {
+    kept: ["All but wrong", "除错误外全部"],
+    unmarked: ["Not marked", "未标记"],
+    right: ["Marked right", "标为正确"],
+    wrong: ["Marked wrong", "标为错误"],
+    all: ["All, wrong too", "全部（含错误）"],
+  },
   kind: { report: ["Report", "报告"], rebuttal: ["Rebuttal", "辟谣"], general: ["General", "科普"] },
   figure: {
     dead: ["Dead", "死亡"],

@@ -17,8 +17,9 @@ const HOME = [
 ].map(project); // shown while there are no spots
 
 /**
- * A spot has `coordinates`, a `title` and perhaps a `stage`. `onList(spots, isChosen)` hears of those in view, or of
- * those under the marker that the user chose. Returns the `element`, `show(spots)`, and `point(spot)` to single one out.
+ * A spot has `coordinates`, a `title` and perhaps a `stage`. `onList(spots, isChosen, cause)` hears of those in view, or
+ * of those under the marker that the user chose. Returns the `element`, `point(spot)` to single one out, and
+ * `show(spots, isNew)`, which keeps the view and the chosen marker unless the spots are a new selection.
  */
 export async function createMap(signal, onList) {
   const ground = await geography();
@@ -27,12 +28,16 @@ export async function createMap(signal, onList) {
   let [spots, clusters, clusteredAt] = [[], [], null];
   let [chosen, pointed, frame] = [null, null, 0];
 
-  const list = () => onList(chosen?.spots ?? spots.filter((spot) => view.contains(spot)), Boolean(chosen));
-  const listSoon = debounce(list, 0.15);
+  const list = (cause) => onList(chosen?.spots ?? spots.filter((spot) => view.contains(spot)), Boolean(chosen), cause);
+  const listSoon = debounce(() => chosen || list("moved"), 0.15);
 
   function draw() {
     const level = 2 ** (Math.floor(Math.log2(view.scale) * 2) / 2); // so that clusters hold still within a small zoom
-    if (level !== clusteredAt) [clusters, clusteredAt, chosen] = [clustersOf(spots, level), level, null];
+    if (level !== clusteredAt) {
+      const points = new Set(chosen?.spots.map(({ x, y }) => `${x} ${y}`));
+      [clusters, clusteredAt] = [clustersOf(spots, level), level];
+      chosen &&= clusters.find((cluster) => cluster.spots.some(({ x, y }) => points.has(`${x} ${y}`))) ?? null;
+    }
     const visible = clusters.filter((cluster) => view.contains(cluster));
     const boxes = visible.map((cluster) => {
       const [[left, top], radius] = [view.toScreen(cluster), cluster.spots.length > 1 ? 15 : 9];
@@ -66,7 +71,7 @@ export async function createMap(signal, onList) {
   function choose(cluster) {
     chosen = cluster;
     draw();
-    list();
+    list(cluster ? "chosen" : "moved");
   }
 
   function moved() {
@@ -79,6 +84,12 @@ export async function createMap(signal, onList) {
     if (!view.width) return;
     view.fit(spots.length ? spots : HOME);
     choose(null);
+  }
+
+  function refresh() {
+    if (!view.width) return;
+    draw();
+    list("same");
   }
 
   function zoom(factor) {
@@ -106,14 +117,16 @@ export async function createMap(signal, onList) {
     const isFirst = !view.width;
     Object.assign(view, { width, height });
     if (isFirst) fit();
-    else moved();
+    else refresh(); // a phone resizes the map as its page scrolls, and that must not close the chosen marker
   });
 
   return {
     element,
-    show(given) {
+    show(given, isNew) {
+      const wasEmpty = !spots.length;
       [spots, clusteredAt] = [given.map((spot) => Object.assign(spot, project(spot.coordinates))), null];
-      fit();
+      if (isNew || wasEmpty) fit();
+      else refresh();
     },
     point(spot) {
       pointed = spot;

@@ -1,79 +1,122 @@
-// The findings that have a place, on a map and in a list of those in view. Reports of one change count once.
+// The findings that have a place, on a map and in a list of those in view. Reports on one feature count once.
 
 import * as api from "../core/api.js";
-import { fill, h, outLink } from "../core/dom.js";
-import { asWritten, number } from "../core/format.js";
+import { fill, h, outLink, update } from "../core/dom.js";
+import { asWritten, hostOf, number } from "../core/format.js";
 import { t } from "../core/language.js";
-import { term } from "../core/terms.js";
 import { createMap } from "../map/map.js";
+import { downloadBar } from "../parts/downloads.js";
 import { filterForm } from "../parts/filters.js";
-import { snapshotButton, stageTag } from "../parts/finding.js";
+import { snapshotButton, stageTag, tags } from "../parts/finding.js";
+import { correctButton, markButtons, resultOf } from "../parts/marks.js";
 import { newsButton } from "../parts/news.js";
 import { empty, failure } from "../parts/notices.js";
-import { download } from "../parts/widgets.js";
 
-const LISTED = 50;
+const LISTED = 50; // at first, and with each press of "Show more"
 
 export async function mapTab(route) {
   const { name, signal } = route;
-  const [summary, legend, exported] = [h("strong", { role: "status" }), h("div.tags.legend"), h("div")];
+  const [summary, hidden, legend] = [h("strong", { role: "status" }), h("span"), h("div.tags.legend")];
   const [title, list] = [h("h2"), h("div.places")];
-  const filters = filterForm(route, () => load());
+  const filters = filterForm(route, () => downloads.follow(), search);
+  const downloads = downloadBar(name, filters.asked, true);
   const map = await createMap(signal, showList);
-  const query = () => ({ ...filters.values, format: "geojson", group: true });
-  let spots = [];
+  let [spots, listed, problem, isNewSearch] = [[], LISTED, null, true];
 
   const load = api.newest(
     () =>
       Promise.all([
-        api.get(["jobs", name, "export"], query()),
-        api.get(["jobs", name, "findings"], { ...filters.values, limit: 0 }),
+        api.get(["jobs", name, "map"], filters.asked()),
+        api.get(["jobs", name, "findings"], { ...filters.asked(), limit: 0 }),
       ]),
-    ([{ features }, { total, counts }]) => {
-      spots = features.map(spotOf).sort((a, b) => b.day.localeCompare(a.day));
-      const unplaced = total - spots.reduce((sum, spot) => sum + spot.reports, 0);
+    ([answer, { counts }]) => {
       fill(
         summary,
-        t("{count} on the map", { count: number(spots.length) }),
-        unplaced > 0 && h("small.muted", t("Findings with no place: {count}", { count: number(unplaced) })),
+        t("{count} on the map", { count: number(answer.spots.length) }),
+        answer.unplaced > 0 && h("small.muted", t("Findings with no place: {count}", { count: number(answer.unplaced) })),
       );
+      fill(hidden, filters.hiddenNote(counts));
       fill(legend, Object.keys(counts.stage ?? {}).map(stageTag));
-      fill(exported, download(api.url(["jobs", name, "export"], query()), "GeoJSON"));
       filters.count(counts);
-      map.show(spots);
+      downloads.offer(counts);
+      show(answer.spots, null);
     },
-    (error) => fill(list, failure(error)),
+    (error) => {
+      [summary, hidden, legend].forEach((part) => fill(part));
+      show([], error);
+    },
   );
 
-  function showList(shown, isChosen) {
-    const none = spots.length
-      ? empty(t("Nothing in view."))
-      : empty(t("Nothing to map yet"), t("Geographic changes and anomalies that name a place appear here."));
-    title.textContent = (isChosen ? t("Here") : t("In view")) + ` · ${number(shown.length)}`;
-    fill(
-      list,
-      shown.length ? shown.slice(0, LISTED).map(entry) : none,
-      shown.length > LISTED && h("p.footnote", t("The first {count} are shown.", { count: LISTED })),
-    );
-    list.scrollTop = 0;
+  function search() {
+    isNewSearch = true;
+    return load();
   }
 
-  function entry(spot) {
-    const [enter, leave] = [() => map.point(spot), () => map.point(null)];
+  function show(findings, error) {
+    const spotOf = (finding) => ({ ...resultOf(finding), finding, title: finding.title || finding.url });
+    [spots, problem] = [findings.map(spotOf), error];
+    downloads.follow(error);
+    map.show(spots, isNewSearch);
+    isNewSearch = false;
+  }
+
+  /** `cause` is "chosen" for a press on a marker, "moved", or "same" if the list only has to be brought up to date. */
+  function showList(shown, isChosen, cause) {
+    if (cause !== "same") [listed, list.scrollTop] = [LISTED, 0];
+    const none = spots.length
+      ? empty(t("Nothing in view."))
+      : filters.isSet()
+        ? empty(t("Nothing matches."))
+        : empty(t("Nothing to map yet"), t("Geographic changes and anomalies that name a place appear here."));
+    const more = () => {
+      listed += LISTED;
+      showList(shown, isChosen, "same");
+    };
+    title.textContent = (isChosen ? t("Here") : t("In view")) + ` · ${number(shown.length)}`;
+    update(
+      list,
+      problem ? failure(problem) : shown.length ? shown.slice(0, listed).map(entry) : none,
+      shown.length > listed &&
+        h("button.link", { onclick: more }, t("Show more ({count} left)", { count: number(shown.length - listed) })),
+    );
+    if (cause === "chosen") list.firstChild.scrollIntoView({ block: "nearest" }); // on a phone it lies below the map
+  }
+
+  function entry({ finding, title, ends, place }) {
+    const { id, history = [] } = finding;
+    const reports = history.length ? history.flatMap((step) => step.reports) : [finding];
+    const [enter, leave] = [() => map.point(spots.find((spot) => spot.finding.id === id)), () => map.point(null)];
+    const where = ends?.length ? ends.map((end) => end?.place ?? "?").join(" – ") : place;
+    const isOne = reports.length === 1;
     return h(
       "article",
-      { onpointerenter: enter, onpointerleave: leave },
-      h("h3", outLink(spot.url, spot.title)),
+      { "data-key": id, "data-mark": finding.mark, onpointerenter: enter, onpointerleave: leave },
+      h("h3", outLink(finding.url, title)),
       h(
         "p.meta",
-        [spot.day, spot.place, spot.reports > 1 && t("{reports} reports", spot)].map((part) => part && h("bdi", part)),
+        [finding.date, where].map((part) => part && h("bdi", part)),
       ),
+      h("div.tags", tags(finding, false)),
+      !isOne && h("details", h("summary", t("{reports} reports", { reports: reports.length })), history.map(step)),
       h(
-        "div.row",
-        h("div.tags.grow", spot.stage && stageTag(spot.stage), spot.type && h("span.tag", spot.type)),
-        snapshotButton(name, spot.id, filters.values.q),
+        "div.row.marking",
+        isOne && snapshotButton(name, id, filters.values.q, load),
+        correctButton(name, finding, reports, load),
+        markButtons(name, reports, load),
       ),
     );
+  }
+
+  function step({ stage, date, reports }) {
+    const report = (one) =>
+      h(
+        "li",
+        { "data-key": one.id, "data-mark": one.mark },
+        outLink(one.url, one.title || one.url),
+        h("p.meta", h("bdi", asWritten(one.published)), h("bdi", one.source || hostOf(one.url))),
+        h("div.row.marking", snapshotButton(name, one.id, filters.values.q, load), markButtons(name, [one], load)),
+      );
+    return h("section.step", h("div.row", stageTag(stage), h("bdi.muted", date)), h("ul", reports.map(report)));
   }
 
   await load();
@@ -84,27 +127,12 @@ export async function mapTab(route) {
       h(
         "div.row.grow.summary",
         summary,
+        hidden,
         newsButton(route, load, () => !spots.length),
       ),
       legend,
-      exported,
     ),
+    downloads.element,
     h("div.atlas", map.element, h("aside", title, list)),
   ];
-}
-
-function spotOf({ geometry, properties }) {
-  const { id, url, title, published, reports = 1 } = properties;
-  const [feature, category] = [properties["geo_change.feature"], properties["macro_anomaly.class"]];
-  return {
-    id,
-    url,
-    reports,
-    title: title || url,
-    coordinates: geometry.coordinates,
-    day: properties["geo_change.date"] ?? asWritten(published).slice(0, 10),
-    place: properties["geo_change.place"] ?? properties["macro_anomaly.place"],
-    stage: properties["geo_change.stage"],
-    type: feature ? term("feature", feature) : term("class", category),
-  };
 }

@@ -1,40 +1,73 @@
-// One finding: its card, its right-or-wrong mark, and its archived snapshot.
+// One finding: its card, and its archived snapshot.
 
 import { href } from "../core/address.js";
 import * as api from "../core/api.js";
-import { h, outLink } from "../core/dom.js";
+import { h, outLink, update } from "../core/dom.js";
 import { asWritten, dateTime, hostOf, moment, number } from "../core/format.js";
 import { t } from "../core/language.js";
 import { term } from "../core/terms.js";
 import { icon } from "./icons.js";
+import { correctButton, markButtons, resultOf } from "./marks.js";
 import { attempt, dialog } from "./notices.js";
 
 const EXCERPT = 200; // characters that the API gives
 
 export const stageTag = (stage) => h("span.tag.stage", { style: { color: `var(--${stage})` } }, term("stage", stage));
 
-export function findingCard(job, finding, query) {
-  const { url, title, excerpt, published, fetched, source } = finding;
-  const when = published ? asWritten(published) : fetched && t("fetched {time}", { time: dateTime(moment(fetched)) });
-  return h(
-    "article.finding",
-    h("h3", outLink(url, highlighted(title || url || "", query))),
-    h(
-      "p.meta",
-      [when, source, hostOf(url)].map((part) => part && h("bdi", part)),
-    ),
-    excerpt && h("p.excerpt", highlighted(excerpt, query), excerpt.length >= EXCERPT && "…"),
-    h("footer.row", h("div.tags.grow", tags(finding)), snapshotButton(job, finding.id, query), marks(job, finding)),
-  );
+const expectedTag = (date) => date && h("span.tag", t("expected {date}", { date }));
+
+/** A card that is marked wrong stays until the next search, so that the mark can be taken back. */
+export function findingCard(job, finding, query, onChange) {
+  const card = h("article.finding");
+
+  function changed(fields) {
+    Object.assign(finding, fields);
+    draw();
+    return onChange();
+  }
+
+  function draw() {
+    const { url, title, excerpt, source } = finding;
+    card.dataset.mark = finding.mark ?? "";
+    return update(
+      card,
+      h("h3", outLink(url, highlighted(title || url || "", query))),
+      h(
+        "p.meta",
+        [...dates(finding), source, hostOf(url)].map((part) => part && h("bdi", part)),
+      ),
+      excerpt && h("p.excerpt", highlighted(excerpt, query), excerpt.length >= EXCERPT && "…"),
+      h(
+        "footer.row",
+        h("div.tags.grow", tags(finding)),
+        snapshotButton(job, finding.id, query, changed),
+        correctButton(job, finding, [finding], changed),
+        markButtons(job, [finding], changed),
+      ),
+    );
+  }
+
+  return draw();
 }
 
-function tags({ geo_change: change, macro_anomaly: anomaly, topic, figures, duplicate_of: original }) {
+/** The date that the filters go by comes first. */
+function dates({ date, published, fetched }) {
+  if (published?.startsWith(date) && date.length >= Math.min(published.length, 10)) return [asWritten(published)];
+  if (published) return [date, t("reported {time}", { time: asWritten(published) })];
+  return [fetched?.slice(0, 10) === date ? t("fetched {time}", { time: date }) : date];
+}
+
+export function tags(finding, withPlace = true) {
+  const { geo_change: change, macro_anomaly: anomaly, topic, figures, duplicate_of: original } = finding;
   const tag = (text) => text && h("span.tag", text);
   const counted = Object.entries(figures ?? {}).filter(([, value]) => typeof value === "number");
+  const result = resultOf(finding);
   return [
-    change?.match && [stageTag(change.stage), [term("feature", change.feature), change.name, change.place].map(tag)],
-    anomaly?.match &&
-      [term("kind", anomaly.kind), term("class", anomaly.class), anomaly.subject, anomaly.place].map(tag),
+    change?.match && [stageTag(change.stage), [term("feature", change.feature), change.name].map(tag)],
+    anomaly?.match && [term("kind", anomaly.kind), term("class", anomaly.class), anomaly.subject].map(tag),
+    change?.match && change.stage === "planned" && expectedTag("expected" in change ? change.expected : change.date),
+    withPlace && tag(result?.place),
+    result?.corrected && h("span.tag.corrected", t("Corrected")),
     Object.keys(topic?.keywords ?? {})
       .slice(0, 6)
       .map(tag),
@@ -43,29 +76,13 @@ function tags({ geo_change: change, macro_anomaly: anomaly, topic, figures, dupl
   ];
 }
 
-/** Pressing the chosen one again takes the mark away. */
-function marks(job, finding) {
-  const buttons = new Map([
-    [true, h("button.quiet.right", icon("right"), t("Right"))],
-    [false, h("button.quiet.wrong", icon("cross"), t("Wrong"))],
-  ]);
-  const show = () => buttons.forEach((button, right) => (button.ariaPressed = String(finding.label === right)));
-  for (const [pressed, button] of buttons) {
-    button.onclick = attempt(async () => {
-      const right = finding.label === pressed ? null : pressed;
-      finding.label = (await api.put(["jobs", job, "findings", finding.id, "label"], { right })).right;
-      show();
-    });
-  }
-  show();
-  return [...buttons.values()];
+/** `onChange(finding)` hears of a mark or a correction that is made in the snapshot. */
+export function snapshotButton(job, id, query, onChange) {
+  const onclick = attempt(() => showSnapshot(job, id, query, onChange));
+  return h("button.quiet", { onclick }, icon("page"), t("Snapshot"));
 }
 
-export function snapshotButton(job, id, query) {
-  return h("button.quiet", { onclick: attempt(() => showSnapshot(job, id, query)) }, icon("page"), t("Snapshot"));
-}
-
-async function showSnapshot(job, id, query) {
+async function showSnapshot(job, id, query, onChange) {
   const path = ["jobs", job, "findings", id];
   const [finding, page] = await Promise.all([
     api.get(path),
@@ -79,15 +96,20 @@ async function showSnapshot(job, id, query) {
         text(page.text),
         page.truncated && h("p.notice", t("The rest is in the job's WARC file.")),
       ];
+  const verdict = h("div.row");
+  const changed = () => draw() && onChange(finding);
+  const draw = () =>
+    update(
+      verdict,
+      h("div.tags.grow", tags(finding)),
+      h("div.row.marking", correctButton(job, finding, [finding], changed), markButtons(job, [finding], changed)),
+    );
   dialog(
     "drawer",
     finding.title || finding.url,
     h("p.url", outLink(finding.url, finding.url)),
-    h(
-      "div.row",
-      h("div.tags.grow", tags(finding)),
-      h("a", { href: href(["jobs", job, "why"], { url: finding.url }) }, t("How was it found?")),
-    ),
+    h("p", h("a", { href: href(["jobs", job, "why"], { url: finding.url }) }, t("How was it found?"))),
+    draw(),
     h("details", { open: true }, h("summary", t("The archived page, as text")), archived),
     finding.text &&
       h("details", { open: Boolean(page.error) }, h("summary", t("The extracted text")), text(finding.text)),
