@@ -76,6 +76,7 @@ def crawl(order):
         origin, requests = serve(stack, "127.0.0.2", pages)
         job = stack.enter_context(tempfile.TemporaryDirectory())
         sets = [f"seeds={origin}/d/", "operator.contact=ops@example.org", "fetch.resolve.127.0.0.1=127.0.0.1"]
+        sets += ["fetch.proxy="] * (order.parent.name == "h1-11")  # a template that leaves its proxy open
         command = [sys.executable, "-m", "houfeng", "crawl", order, "--job", job, *(f"--set={each}" for each in sets)]
         done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     fetched = {path for _, path in requests + elsewhere} - {"/robots.txt"}

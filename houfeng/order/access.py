@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from houfeng.errors import HoufengError
+from houfeng.order import secrets
 from houfeng.order.tree import Node, shorten
 from houfeng.text.decode import read_text
 
@@ -36,7 +37,7 @@ class Access:
         return next((path for path in paths if os.path.exists(path)), paths[0])
 
     def may_read(self, path: Path) -> bool:
-        return self.confine is None or path.is_relative_to(self.confine.resolve())
+        return self.confine is None or (path.is_relative_to(self.confine.resolve()) and path.name != secrets.FILE_NAME)
 
     def path(self, node: Node, key: str = "") -> Path:
         path = self.locate(node, key)

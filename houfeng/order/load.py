@@ -12,6 +12,7 @@ from houfeng import plugins
 from houfeng.errors import HoufengError
 from houfeng.order.access import MAX_FILE_SIZE, Access
 from houfeng.order.model import CrawlOrder
+from houfeng.order.secrets import Secrets, headers_in, is_secret
 from houfeng.order.seeds import clean_seeds, read_seed_list
 from houfeng.order.sets import apply_sets
 from houfeng.order.tree import Node, OrderError, Source, shorten, wrap
@@ -23,7 +24,18 @@ from houfeng.text.decode import read_text
 if TYPE_CHECKING:
     from houfeng.order.heritrix.translation import Translation
 
-__all__ = ["OrderError", "as_tree", "convert_order", "dump_order", "load_order", "order_from"]
+__all__ = [
+    "OrderError",
+    "as_tree",
+    "check_new",
+    "convert_order",
+    "dump_order",
+    "hide_secrets",
+    "load_order",
+    "order_from",
+]
+
+_NO_ROUNDS = "{} runs no rounds and writes no briefing; remove this key, or the `event`"
 
 
 def load_order(
@@ -45,7 +57,14 @@ def load_order(
     root = _read(path, access)
     if not isinstance(root, Node):
         root = root.approved(sets, notify)
-    return _build(apply_sets(root, sets), access)
+    return _build(apply_sets(root, sets), access, Path(path).parent)
+
+
+def check_new(order: CrawlOrder) -> None:
+    """Refuse what a stored job may hold, but no new one should begin with."""
+    name = order.frontier.strategy
+    if order.event and name != "event" and "event" not in getattr(plugins.find("strategies", name), "reads", ()):
+        raise OrderError(_NO_ROUNDS.format(name), key="frontier.strategy")
 
 
 def convert_order(path: Path | str, *, confine: Path | None = None) -> str:
@@ -59,9 +78,29 @@ def order_from(tree: dict[str, Any], base: Path) -> CrawlOrder:
     return _build(wrap(tree, Source("", (base,))), Access())
 
 
-def dump_order(order: CrawlOrder) -> str:
-    """YAML that loads back as `order`, from any folder. Defaults are left out."""
-    return write_yaml(as_tree(order))
+def dump_order(order: CrawlOrder, stored_in: Path | None = None) -> str:
+    """YAML that loads back as `order`, from any folder. Defaults are left out.
+
+    With `stored_in`, secret headers are put aside in that folder, and the YAML has them only when loaded from there.
+    """
+    tree = as_tree(order)
+    if stored_in:
+        secrets = Secrets(stored_in)
+        for headers in headers_in(tree):
+            headers |= {name: secrets.placeholder(value) for name, value in headers.items() if is_secret(name)}
+    return write_yaml(tree)
+
+
+def hide_secrets(text: str, folder: Path) -> str:
+    """The text of an untrusted order in `folder`, of any format, with its secret headers put aside there."""
+    if not re.search("headers", text, re.I):
+        return text
+    try:
+        root = _parse(text, Source("", (folder,)), Access(folder))
+    except OrderError:  # its owner must see it to mend it, so only the likely lines are hidden
+        likely = re.findall(r"(?i)([\w-]*(?:cookie|auth|key|token|secret)[\w-]*)['\"]?: +['\"]?([^\n'\"<}]+)", text)
+        root = wrap([{"headers": {name: value.strip()}} for name, value in likely], Source())
+    return Secrets(folder).hide_in(text, root if isinstance(root, Node) else wrap(root.tree, Source()))
 
 
 def as_tree(order: CrawlOrder) -> dict[str, Any]:
@@ -75,7 +114,13 @@ def _read(path: Path | str, access: Access) -> "Node | Translation":
         text = read_text(path, MAX_FILE_SIZE)
     except HoufengError as error:
         raise OrderError(str(error)) from None
+    return _parse(text, source, access)
+
+
+def _parse(text: str, source: Source, access: Access) -> "Node | Translation":
     if not text.lstrip().startswith("<"):
+        if source.name.endswith(".groovy") or re.search(r"^(import org\.archive\.|beans *\{)", text, re.M):
+            raise OrderError("is a Heritrix profile in Groovy, which is not run; use a crawler-beans.cxml", source.name)
         return read_yaml(text, source)
     root = parse_xml(text, source)
     if root.tag == "beans" or root.find("controller"):
@@ -85,7 +130,7 @@ def _read(path: Path | str, access: Access) -> "Node | Translation":
     return tree_of(root)
 
 
-def _build(root: Node, access: Access) -> CrawlOrder:
+def _build(root: Node, access: Access, secrets_in: Path | None = None) -> CrawlOrder:
     if root.value is None:
         raise root.error("holds no order; `houfeng new` writes one to start from")
     entries = dict(root.mapping())
@@ -108,10 +153,13 @@ def _build(root: Node, access: Access) -> CrawlOrder:
     if not values["seeds"] and "event" not in values:
         place = seeds if seeds_file.value is None else seeds_file
         raise place.error("there are none; list URLs under `seeds`, or in a file named by `seeds_file`", "seeds")
+    if secrets_in:
+        secrets = Secrets(secrets_in)
+        for headers in headers_in(values):
+            headers |= {name: secrets.value(value) for name, value in headers.items()}
     order = msgspec.convert(values, CrawlOrder)
-    if order.event and not _follows_events(order.frontier.strategy):
-        problem = f"{order.frontier.strategy} runs no rounds and writes no briefing; remove this key, or the `event`"
-        raise entries["frontier"].error(problem, "frontier.strategy")
+    if order.event and order.frontier.strategy == "breadth-first":
+        raise entries["frontier"].error(_NO_ROUNDS.format("breadth-first"), "frontier.strategy")
     if lacking := _lacking(order):
         raise entries["frontier"].error(
             f"the strategy {order.frontier.strategy} needs `{lacking}`", "frontier.strategy"
@@ -125,10 +173,6 @@ def _with_strategy(frontier: Node, default: str) -> Node:
     entries = frontier.mapping("frontier")
     is_named = "strategy" in entries and entries["strategy"].value is not None
     return frontier if is_named else frontier.beside(entries | {"strategy": frontier.beside(default)})
-
-
-def _follows_events(strategy: str) -> bool:
-    return strategy == "event" or "event" in getattr(plugins.find("strategies", strategy), "reads", ())
 
 
 def _lacking(order: CrawlOrder) -> str:

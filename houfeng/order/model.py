@@ -20,6 +20,8 @@ Prefix = Annotated[str, Meta(extra={"unit": "prefix"})]  # a SURT prefix, a URL'
 Host = Annotated[str, Meta(extra={"unit": "host"})]  # a host or *.domain
 Words = Annotated[list[str], Meta(extra={"unit": "words"})]  # Chinese commas part them too
 Line = Annotated[str, Meta(extra={"unit": "line"})]  # goes into a header, so it has no line break
+HeaderName = Annotated[str, Meta(extra={"unit": "header name"})]
+HeaderValue = Annotated[str, Meta(extra={"unit": "header value"})]  # may be secret, so no message shows it
 Proxy = Annotated[str, Meta(extra={"unit": "proxy"})]
 OVERRIDABLE = ("politeness", "retry", "robots", "quota", "fetch", "scope", "extract", "traps", "browser")
 
@@ -97,7 +99,7 @@ class Fetch(Settings):
 
     resolve: dict[Host, Line] = {}  # host or *.domain -> address, like curl --resolve
     user_agent: Line = "Mozilla/5.0 (compatible; houfeng/{version} +{contact})"  # with both fields filled in
-    headers: dict[Line, Line] = {}  # sent with each request
+    headers: dict[HeaderName, HeaderValue] = {}  # sent with each request; secret ones only to the seeds' hosts
     timeout: Duration = 600.0  # for a whole fetch; 0 = none
     stall_timeout: Duration = 20.0  # a fetch ends when this long brings almost nothing
     max_size: Size = 256_000_000  # a longer body is cut and marked; 0 = none

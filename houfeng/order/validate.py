@@ -123,7 +123,7 @@ class Validator:
             if isinstance(value, int) and abs(value) >= 2**63:
                 raise ValueError("a smaller number")
         except (ValueError, TypeError, msgspec.ValidationError) as error:
-            shown = "" if unit in ("secret", "proxy") else f", not {shorten(node.value)}"
+            shown = "" if unit in ("secret", "proxy", "header value") else f", not {shorten(node.value)}"
             raise node.error(f"expected {_wanted(error, bare)}{shown}", key) from None
         return msgspec.to_builtins(value)
 
@@ -181,8 +181,10 @@ def _parse(text: str, kind: Any, unit: str | None) -> Any:
         raise ValueError("a URL, a domain or a SURT prefix such as http://(org,example,")
     if unit == "host" and text != "*" and (re.search(r"[/*(]", bare := text.removeprefix("*.")) or not prefix_of(bare)):
         raise ValueError("a host such as www.example.org, or *.example.org for a whole domain")
-    if unit == "line" and not text.isprintable():
+    if unit in ("line", "header value") and not text.isprintable():
         raise ValueError("one line of text")
+    if unit == "header name" and not re.fullmatch(r"(?ai)(?!(host|content-length|transfer-encoding)$)[\w.-]+", text):
+        raise ValueError("the name of a header; Host, Content-Length and Transfer-Encoding are the crawler's own")
     if unit == "proxy" and not ((proxy := _PROXY.fullmatch(text)) and int(proxy[1] or 0) < 2**16):
         raise ValueError("http://, https:// or socks5:// and host:port; a password goes in fetch.proxy_credentials")
     if unit == "secret" and not re.fullmatch(r"[A-Za-z_]\w*", text):

@@ -178,3 +178,71 @@ def test_real_orders_convert():
             text = re.sub(r"(?s)<!--.*?-->", "", path.read_text(errors="replace"))
             assert all(name in converted for name in re.findall(r'class="(?!org.archive|org.spring)([\w.]+)"', text))
     assert len(paths) == 27
+
+
+def with_beans(job, overrides="", beans="", processor=""):
+    path = edited(job / "crawler-beans.cxml", "# These beat", f"{overrides}\n# These beat")
+    edited(path, '<ref bean="fetchHttp"/>', f'<ref bean="fetchHttp"/>{processor}')
+    return edited(path, "</beans>", f"{beans}</beans>")
+
+
+def test_limits_and_the_socks_proxy_are_carried_over(job):
+    enforcer = 'p:maxNovelUrls="9" p:maxWarcNovelUrls="7" p:maxNovelBytes="800" p:maxWarcNovelBytes="900"'
+    path = with_beans(
+        job,
+        "fetchHttp.socksProxyHost=gate.example\nfetchHttp.socksProxyPort=9050",
+        f'<bean class="org.archive.crawler.framework.CrawlLimitEnforcer" {enforcer}/>',
+        '<bean class="org.archive.crawler.prefetch.QuotaEnforcer" p:hostMaxNovelUrls="5" p:groupMaxAllKb="-1"/>',
+    )
+    order = load_order(edited(path, 'WARCWriterProcessor"', 'WARCWriterProcessor" p:maxTotalBytesToWrite="5000"'))
+    assert (order.limits.novel_pages, order.limits.novel_bytes, order.limits.warc_bytes) == (7, 800, 5000)
+    assert (order.fetch.proxy, order.quota.pages, order.quota.bytes) == ("socks5h://gate.example:9050", 5, 0)
+
+
+def test_a_quota_of_zero_allows_nothing(job):
+    path = with_beans(job, processor='<bean class="org.archive.crawler.prefetch.QuotaEnforcer" p:hostMaxAllKb="0"/>')
+    assert accepted(load_order(path), ["http://example.org/a L"]) == {"http://example.org/a L": False}
+
+
+def stock(name, settings=""):
+    return f'<bean class="org.archive.{name}" {settings}/>'
+
+
+BODY_RULE = f'<property name="shouldFetchBodyRule">{stock("modules.deciderules.RejectDecideRule")}</property>'
+
+
+@pytest.mark.parametrize(
+    ("named", "part", "text"),
+    [
+        ("httpBindAddress", "overrides", "fetchHttp.httpBindAddress=192.0.2.7"),
+        ("maxPagesPerMinute", "overrides", "disposition.maxPagesPerMinute=3"),
+        ("socksProxyHost", "overrides", "fetchHttp.socksProxyHost=${NO_SUCH_PROXY}"),
+        ("both an HTTP", "overrides", "fetchHttp.socksProxyHost=a\nfetchHttp.httpProxyHost=b"),
+        ("robots.txt of your own", "overrides", "metadata.robotsPolicyName=custom"),
+        ("x.NightLimiter", "beans", '<bean class="x.NightLimiter"/>'),
+        ("Groovy", "beans", '<import resource="more.groovy"/>'),
+        ("BodyRule", "beans", f'<bean id="fetchHttp" class="org.archive.modules.fetcher.FetchHTTP">{BODY_RULE}</bean>'),
+        ("HashCrawlMapper", "processor", stock("crawler.processor.HashCrawlMapper", 'p:crawlerCount="2"')),
+        ("dnsOverHttpServer", "processor", stock("modules.fetcher.FetchDNS", 'p:dnsOverHttpServer="https://d.test/"')),
+        ("second HTTP fetcher", "processor", stock("modules.fetcher.FetchHTTP2")),
+    ],
+)
+def test_a_limit_or_route_that_cannot_be_obeyed_is_refused(job, named, part, text):
+    with pytest.raises(OrderError, match=named):
+        load_order(with_beans(job, **{part: text}))
+
+
+def test_the_browser_processor_and_a_sheet_that_turns_it_off(job):
+    bean = stock("crawler.processor.BrowserProcessor", 'id="b" p:concurrency="3" p:executable="firefox"')
+    path = with_beans(job, beans=bean, processor='<ref bean="b"/>')
+    order = load_order(edited(path, 'key="disposition.minDelayMs" value="50"', 'key="b.enabled" value="false"'))
+    assert (order.browser.when, order.browser.tabs, order.browser.executable) == ("always", 3, None)
+    assert Overrides(order).at("http://cdn.example.net/").browser.when == "never"
+
+
+def test_a_groovy_profile_is_refused_by_name(job):
+    (job / "profile").write_text(
+        "/* a job */\nimport org.archive.modules.*\n\nbeans {\n  metadata(CrawlMetadata) {}\n}\n"
+    )
+    with pytest.raises(OrderError, match="Groovy"):
+        load_order(job / "profile")

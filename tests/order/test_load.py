@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from houfeng.order import units
-from houfeng.order.load import OrderError, as_tree, dump_order, load_order, order_from
+from houfeng.order.load import OrderError, as_tree, check_new, dump_order, load_order, order_from
 from houfeng.order.overrides import Overrides
 from houfeng.order.xml_tree import write_xml
 from tests.order import fuzz
@@ -167,7 +167,7 @@ def test_a_bad_seed_is_named_with_its_line(tmp_path, load, line):
 
 def test_the_more_specific_override_wins_key_by_key(load):
     overrides = Overrides(
-        load("""fetch: {headers: {A: a}}
+        load("""fetch: {headers: {From: a}}
 overrides:
   - {surt: "https://www.a.cn/slow/", politeness: {min_delay: 9}}
   - {host: www.a.cn, politeness: {min_delay: 3}, fetch: {headers: {B: b}}}
@@ -176,9 +176,9 @@ overrides:
   - {host: 10.0.0.2, retry: {attempts: 1}}""")
     )
     urls = "http://www.a.cn/slow/x", "https://www.a.cn:8443/", "http://a.cn/", "http://ba.cn/"
-    assert [overrides.at(url).politeness.min_delay for url in urls] == [9, 3, 2, 1]
+    assert [overrides.at(url).politeness.min_delay for url in urls] == [9, 3, 3, 1]
     assert overrides.at(urls[0]).politeness.delay_factor == 0
-    assert overrides.at(urls[0]).fetch.headers == {"A": "a", "B": "b"}
+    assert overrides.at(urls[0]).fetch.headers == {"From": "a", "B": "b"}
     assert overrides.at("http://10.0.0.1/") is overrides.at("http://10.0.0.2:81/") is not overrides.default
     assert overrides.at("http://10.0.0.10/") is overrides.default
 
@@ -200,3 +200,12 @@ def test_an_event_may_have_a_date_alone(tmp_path):
     order = load_order(path)
     path.write_text(dump_order(order), "utf-8")
     assert order.event.time.isoformat() == "2025-03-28T00:00:00" and load_order(path) == order
+
+
+def test_an_event_needs_a_strategy_that_runs_rounds(load):
+    event = "event: {time: 2014-10-07T21:49+08:00, place: 景谷县}\ntopic: {keywords: [a]}"
+    assert load(event, "frontier.max_wait=1").frontier.strategy == "event"
+    with pytest.raises(OrderError, match="breadth-first runs no rounds"):
+        load(event, "frontier.strategy=breadth-first")
+    with pytest.raises(OrderError, match="best-first runs no rounds"):
+        check_new(load(event, "frontier.strategy=best-first"))

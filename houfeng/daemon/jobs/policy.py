@@ -38,7 +38,7 @@ class Policy(msgspec.Struct):
         written = {str(address) for _, address in _addresses(order) if address.is_loopback and self.on_loopback}
         networks = "\n".join([*self.allow.private_addresses, *sorted(written)])
         replace_file(private_networks_file(run), networks.encode(), sync=True)
-        replace_file(run.order, dump_order(order).encode(), sync=True)
+        replace_file(run.order, dump_order(order, run.path).encode(), sync=True)
 
     def environment(self) -> dict[str, str]:
         """A job's process gets no secret but those that are allowed."""
@@ -57,6 +57,8 @@ class Policy(msgspec.Struct):
             if fetch.get("proxy") and fetch["proxy"] not in self.allow.proxies:
                 yield f"{key}.proxy", unlisted(f"the proxy {fetch['proxy']}", "proxies")
             secrets.append((f"{key}.proxy_credentials", fetch.get("proxy_credentials") or ""))
+        if order.browser.executable or any(each.browser.get("executable") for each in order.overrides):
+            yield "browser.executable", "an order may not choose a program here; the daemon takes the one on its PATH"
         for key, secret in secrets:
             if secret and secret not in self.allow.secrets:
                 yield key, unlisted(f"the secret {secret}", "secrets")

@@ -15,6 +15,7 @@ from houfeng.daemon.jobs.files import ORDER_NAMES, user_files
 from houfeng.daemon.jobs.job import Job, Record
 from houfeng.daemon.jobs.policy import Policy
 from houfeng.errors import HoufengError
+from houfeng.order import secrets
 
 log = logging.getLogger(__name__)
 _NAME = re.compile(r"\w([\w .@+-]{0,58}[\w-])?")
@@ -63,6 +64,8 @@ class Registry:
                 assert like
                 (draft / relative).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy2(like.path / relative, draft / relative)
+            if like and (like.path / secrets.FILE_NAME).exists():
+                shutil.copy2(like.path / secrets.FILE_NAME, draft)
             yield draft
             write_json(draft / "job.json", Record(profile=profile))
             with self._lock:

@@ -15,12 +15,16 @@ from urllib.parse import quote
 from houfeng.daemon.daemon import Daemon
 from houfeng.daemon.errors import Conflict, NotFound, Refused
 from houfeng.daemon.jobs import orders
-from houfeng.daemon.jobs.files import inside
+from houfeng.daemon.jobs.files import ORDER_NAMES, inside
 from houfeng.daemon.jobs.job import Job
 from houfeng.daemon.jobs.templates import write_template
 from houfeng.daemon.web.heritrix_views import REPORTS, as_xml, engine_view, job_url, job_view
 from houfeng.daemon.web.routes import JSON, TEXT, Call, Reply, Routes
 from houfeng.errors import HoufengError
+from houfeng.order import secrets
+from houfeng.order.access import MAX_FILE_SIZE
+from houfeng.order.load import hide_secrets
+from houfeng.text.decode import read_text
 
 log = logging.getLogger(__name__)
 routes = Routes()
@@ -101,6 +105,12 @@ def get_file(job: Job, call: Call, path: str = "") -> Reply:
     run = job.run
     is_in_place = run is not None and run.path == job.path
     target = inside(job.path, re.sub(r"^latest(/+|$)", "", path) if is_in_place else path)
+    if target.name.startswith((secrets.FILE_NAME, ".draft-")):
+        raise Refused(f"{target.name} may hold secrets, and is not served")
+    if target.name.removesuffix(".old") in ORDER_NAMES and target.is_file():
+        text = read_text(target, MAX_FILE_SIZE)
+        if (hidden := hide_secrets(text, job.path)) != text:
+            return Reply(orders.encode(hidden), TEXT)
     if not target.is_dir():
         return Reply.file(target, _BINARY.get(target.suffix, TEXT))
     names = [f"{one.name}/" if one.is_dir() else one.name for one in target.iterdir() if not one.name.startswith(".")]

@@ -30,7 +30,7 @@ class Saved(Struct):
 
 @routes.get("/api/jobs/{job}/order")
 def get_order(job: Job) -> Order:
-    """The order as the user wrote it."""
+    """The order as the user wrote it, but with a placeholder for each secret header, which may be sent back."""
     return Order(job.order_file.name, orders.read_order(job))
 
 

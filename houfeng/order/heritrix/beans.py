@@ -82,6 +82,10 @@ class Beans:
                 self.reading.note("differs", place, f"<{element.tag}> is not read")
 
     def read_import(self, resource: Node) -> None:
+        if resource.value.strip().endswith(".groovy"):
+            return self.reading.note(
+                "blocks", resource, f"{resource.value} is Groovy, which is not run; write it as XML"
+            )
         file = self.reading.file(resource.beside(resource.value.removeprefix("file:")))
         if file is None:
             self.reading.note("blocks", resource, f"the imported file {resource.value} is not there")

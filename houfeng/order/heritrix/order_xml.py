@@ -79,7 +79,9 @@ class OrderXml:
         place, name = Node(None, element.source, element.line), element.attributes.get("name", "crawl-order")
         if element.tag == "meta" and target is None:
             if (refinements := element.find("refinements")) and refinements.children:
-                self.reading.note("differs", place, "refinements by port, time or pattern have no equivalent")
+                self.reading.note(
+                    "blocks", place, "refinements by port, time or pattern have no equivalent; remove them"
+                )
             return
         target = target or self.named.get(name)
         if target is None or not isinstance(target.value, Module | dict):

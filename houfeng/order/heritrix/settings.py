@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from houfeng.order.heritrix.limits import Limits, least
 from houfeng.order.heritrix.modules import Job, Module
 from houfeng.order.heritrix.notes import Reading, is_placeholder
 from houfeng.order.heritrix.rules import KEY, Rules, Use
@@ -15,9 +16,13 @@ _COVERED = re.compile(
     r"CandidateScoper|FrontierPreparer|Preselector|PreconditionEnforcer|QuotaEnforcer|RuntimeLimitEnforcer|FetchDNS"
     r"|FetchHTTP2?|(Aggressive|Jericho)?Extractor(HTTP|HTML|CSS|JS|RobotsTxt|Sitemap)|.*W?ARCWriter.*|MirrorWriter.*"
     r"|CandidatesProcessor|DispositionProcessor|CrawlStateUpdater|LinksScoper|FrontierScheduler"
+    r"|LowDiskPauseProcessor|BrowserProcessor|ExtractorChrome"
 )
+_BROWSERS = ("BrowserProcessor", "ExtractorChrome")
+_DEDUPLICATORS = re.compile("Persist(Load|Store|Log)|FetchHistory|ContentDigestHistory|DeDuplicator")
 # Other people's processors that, by their names, only record or annotate.
 _RECORDERS = re.compile("Writer|Annotat|DeDuplicator|Persist|History|Log|Feed$|Report|Index|Statistic")
+_AS_RULES = "remove that, and say the same in the scope"
 _STEERING = re.compile("Schedul|Scoper|Candidate|Extract|Frontier")
 
 
@@ -34,15 +39,21 @@ class Settings:
         self.chain = [module for module in self.processors() if reading.enabled(module)]
         self.http = self.processor("FetchHTTP", "FetchHTTP2")
         self.disposition = self.frontier if self.old else self.processor("DispositionProcessor")
+        self.limits = Limits(job, reading, self.chain, self.controller, self.frontier)
 
     def tree(self) -> dict[str, Any]:
         reading = self.reading
         self.review_processors()
+        quota = self.limits.quota()
+        free_space = [
+            reading.count(self.job.part("DiskSpaceMonitor"), "pauseThresholdMiB") * 2**20,
+            reading.count(self.processor("LowDiskPauseProcessor"), "pauseThresholdKb") * 2**10,
+        ]
         return {
             "name": reading.text(self.metadata, "jobName", "name"),
             "description": reading.text(self.metadata, "description"),
             "operator": self.operator(),
-            "scope": self.scope(),
+            "scope": self.scope(closed=0 in quota.values()),
             "politeness": self.politeness(),
             "retry": {
                 "attempts": reading.count(self.frontier, "maxRetries", default=30) or 1,
@@ -50,16 +61,20 @@ class Settings:
                 "growth": 1,
             },
             "robots": self.robots(),
-            "quota": self.quota(),
-            "limits": self.limits(),
+            "quota": {key: amount or 0 for key, amount in quota.items()},
+            "limits": self.limits.of_job(),
             "fetch": self.fetch(),
             "logins": list(self.logins()),
-            "extract": {"sitemaps": self.has("ExtractorSitemap"), "scripts": self.has("ExtractorJS")},
+            "extract": {
+                "sitemaps": self.has("ExtractorSitemap"),
+                "scripts": self.has("ExtractorJS"),
+                "max_links": reading.count(self.frontier, "maxOutlinks", key="extract.max_links") or None,
+            },
             "traps": {},
-            "browser": {},
+            "browser": self.browser(),
             "warc": self.warc(),
             "mirror": self.has("MirrorWriterProcessor") or None,
-            "min_free_space": reading.count(self.job.part("DiskSpaceMonitor"), "pauseThresholdMiB") * 2**20 or None,
+            "min_free_space": max(free_space) or None,
         }
 
     def stages(self) -> Iterator[tuple[bool, list[Node]]]:
@@ -88,15 +103,17 @@ class Settings:
         schedules = any(module.stock in ("FrontierScheduler", "CandidatesProcessor") for module in self.chain)
         for module in self.chain:
             if _COVERED.fullmatch(module.stock):
-                if "Writer" not in module.name and module is not self.http and self.rules.optional_gate(module):
-                    self.reading.note(
-                        "differs", module.place, f"the rules that make {module.name} skip URLs are ignored"
-                    )
+                self.review_gate(module)
                 continue
             harmless = _RECORDERS.search(module.name) or (
                 id(module) in late and schedules and not _STEERING.search(module.name)
             )
-            if harmless or (module.stock and _is_shipped(module.name)):
+            if self.diverts(module):
+                self.reading.note("blocks", module.place, f"{module.name} keeps URLs out of the crawl; {_AS_RULES}")
+            elif _DEDUPLICATORS.search(module.name):
+                text = f"{module.java_class} does not run; `houfeng crawl --since JOB` writes revisits in its place"
+                self.reading.note("differs", module.place, text)
+            elif harmless or (module.stock and _is_shipped(module.name)):
                 self.reading.note("differs", module.place, f"{module.java_class} has no equivalent, and does not run")
             else:
                 text = f"the processor {module.java_class} has no equivalent, and may change what is fetched; remove it"
@@ -107,6 +124,25 @@ class Settings:
             self.reading.note("blocks", self.frontier.place, text, "frontier.strategy")
         elif self.frontier.name not in ("", "BdbFrontier"):
             self.reading.note("differs", self.frontier.place, f"{self.frontier.name} is read as a BdbFrontier")
+
+    def review_gate(self, module: Module) -> None:
+        """Only the writer, the fetcher and the browser can be made to skip URLs."""
+        if module.name.startswith("FetchHTTP") and module is not self.http:
+            self.reading.note("blocks", module.place, f"{module.name} is a second HTTP fetcher; use a sheet instead")
+        is_handled = "Writer" in module.name or module is self.http or module.stock in _BROWSERS
+        if is_handled or not self.rules.optional_gate(module):
+            return
+        if _STEERING.search(module.name):
+            self.reading.note("blocks", module.place, f"the rules of {module.name} limit the links taken; {_AS_RULES}")
+        else:
+            self.reading.note("differs", module.place, f"the rules that make {module.name} skip URLs are ignored")
+
+    def diverts(self, module: Module) -> bool:
+        """Of crawlers that share hosts out by hash, the first takes the whole crawl, so the others must not run."""
+        if module.stock == "HashCrawlMapper" and self.reading.count(module, "crawlerCount") > 1:
+            self.reading.note("differs", module.place, "crawler 0 takes all the crawlers' hosts; see `--workers`")
+            return self.reading.text(module, "localName") != "0"
+        return module.stock in ("LexicalCrawlMapper", "SupplementaryLinksScoper")
 
     def user_agent(self) -> str:
         node = self.metadata.get("userAgentTemplate") or self.headers.get("user-agent")
@@ -126,7 +162,7 @@ class Settings:
         names = (self.reading.text(self.metadata, name) for name in ("operator", "organization"))
         return {"contact": usable[0] if usable else "", "name": ", ".join(filter(None, names))}
 
-    def scope(self) -> dict[str, Any]:
+    def scope(self, closed: bool) -> dict[str, Any]:
         reading, rules = self.reading, self.rules.scope()
         preselector = self.processor("Preselector")
         if not self.has("ExtractorHTML") and self.chain:
@@ -138,7 +174,8 @@ class Settings:
             rules.append(_refusing("block-by-regex", "matches-regex", blocked))
         if allowed := self.rules.regexes(preselector.entries("allowByRegex")):
             rules.append(_refusing("allow-by-regex", "matches-regex", allowed) | {"negate": True})
-        if reading.flag(preselector, "blockAll", key=KEY) or reading.flag(self.disposition, "forceRetire", key=KEY):
+        closed |= reading.flag(preselector, "blockAll", key=KEY)
+        if reading.flag(self.disposition, "forceRetire", key=KEY) or closed:
             rules.append({"use": "reject", "label": "blocked"})
         if gate := self.rules.gate(self.http):
             rules.append({"use": "sequence", "label": "fetch-rules", "unless": ["accept", *gate], "rules": ["reject"]})
@@ -161,8 +198,8 @@ class Settings:
         most = reading.count(module, "maxDelayMs", default=30_000)
         factor = reading.number(module, "delayFactor")
         rates = [
-            reading.count(module, "maxPerHostBandwidthUsageKbSec"),
-            reading.count(self.http, "maxFetchKBSec", "fetch-bandwidth"),
+            reading.count(module, "maxPerHostBandwidthUsageKbSec", key="politeness.bandwidth"),
+            reading.count(self.http, "maxFetchKBSec", "fetch-bandwidth", key="politeness.bandwidth"),
         ]
         return {
             "min_delay": min(reading.count(module, "minDelayMs", default=3000), most) / 1000,  # there, the maximum wins
@@ -171,7 +208,7 @@ class Settings:
             "max_crawl_delay": reading.count(
                 module, "respectCrawlDelayUpToSeconds", "respect-crawl-delay-up-to-secs", default=300
             ),
-            "bandwidth": _least(rates) * 1024,
+            "bandwidth": least(rates) * 1024,
         }
 
     def robots(self) -> dict[str, Any]:
@@ -179,7 +216,9 @@ class Settings:
         holder = self.job.part("RobotsHonoringPolicy") if self.old else self.metadata.module("robotsHonoringPolicy")
         holder = holder or self.metadata
         policy = reading.text(holder, "robotsPolicyName", "type").lower() or "obey"
-        if policy not in ("obey", "classic", "ignore", "robotstxtonly"):
+        if policy == "custom":
+            reading.note("blocks", holder.place, "a robots.txt of your own has no equivalent; write it as scope rules")
+        elif policy not in ("obey", "classic", "ignore", "robotstxtonly"):
             reading.note("differs", holder.place, f"the robots policy {policy} has no equivalent; robots.txt is obeyed")
         token = re.search(r"compatible; *([A-Za-z_-]+)|^(?!Mozilla)([A-Za-z_-]+)", self.user_agent())
         return {
@@ -192,31 +231,19 @@ class Settings:
             or 10**9,
         }
 
-    def quota(self) -> dict[str, int]:
-        reading, enforcer = self.reading, self.processor("QuotaEnforcer")
-
-        def amounts(key: str, *kinds: str) -> list[int]:
-            names = (f"{unit}Max{kind}" for unit in ("server", "host", "group") for kind in kinds)
-            return [reading.count(enforcer, name, key=key) for name in names]
-
-        pages = amounts("quota.pages", "FetchSuccesses", "FetchResponses")
-        policy = self.frontier.get("cost-policy") or self.processor("FrontierPreparer").get("costAssignmentPolicy")
-        cost = policy.value if policy else self.job.part("CostAssignmentPolicy")
-        if "ZeroCost" not in (cost.name if isinstance(cost, Module) else str(cost)):
-            pages.append(reading.count(self.frontier, "queueTotalBudget", key="quota.pages"))
-        return {"pages": _least(pages), "bytes": _least(amounts("quota.bytes", "SuccessKb", "AllKb")) * 1024}
-
-    def limits(self) -> dict[str, int | None]:
-        count, module = self.reading.count, self.controller if self.old else self.job.part("CrawlLimitEnforcer")
-        times = [
-            count(module, "maxTimeSeconds", "max-time-sec", key="limits.time"),
-            count(self.processor("RuntimeLimitEnforcer"), "runtimeSeconds", "runtime-sec", key="limits.time"),
-        ]
-        return {
-            "pages": count(module, "maxDocumentsDownload", "max-document-download", key="limits.pages") or None,
-            "bytes": count(module, "maxBytesDownload", key="limits.bytes") or None,
-            "time": _least(times) or None,
-        }
+    def browser(self) -> dict[str, Any]:
+        """Without a BrowserProcessor the order says nothing of it, so a browser is used where a site needs one."""
+        module = next((each for each in self.processors() if each.stock in _BROWSERS), None)
+        if module not in self.chain or module is None:
+            return {"when": "never" if module else "auto"}
+        if gated := bool(self.rules.optional_gate(module)):
+            self.reading.note("differs", module.place, f"the rules of {module.name} give way to browser.when: auto")
+        program = self.reading.text(module, "executable")
+        if program and not re.search(r"(?i)chrom(e|ium)(?!.?driver)[^/\\]*$", program):
+            self.reading.note("differs", module.place, f"Chromium or Chrome is used in place of {program}")
+            program = ""
+        tabs = self.reading.count(module, "concurrency", "maxOpenWindows")
+        return {"when": "auto" if gated else "always", "executable": program or None, "tabs": tabs or None}
 
     def fetch(self) -> dict[str, Any]:
         reading, http = self.reading, self.http
@@ -226,7 +253,6 @@ class Settings:
             headers["From"] = sender
         agent = self.user_agent().replace("heritrix/@", "houfeng/@")
         agent = re.sub(r"@OPERATOR_CONTACT_URL@|(?<=\+)(?!https?://\w)[^\s;)]+", "{contact}", agent)
-        host, port = reading.text(http, "httpProxyHost"), reading.count(http, "httpProxyPort")
         trusting = reading.text(http, "sslTrustLevel", "trust-level").lower() in ("open", "loose")
         if trusting:
             reading.note("differs", http.place, "certificates are not verified, as it asks; see fetch.tls")
@@ -244,12 +270,14 @@ class Settings:
             "headers": headers,
             "timeout": reading.count(http, "timeoutSeconds", default=1200),
             "stall_timeout": (reading.count(http, "soTimeoutMs", default=20_000) or 1_200_000) / 1000,
-            "max_size": reading.count(http, "maxLengthBytes") if http.get("maxLengthBytes") else None,
+            "max_size": reading.count(http, "maxLengthBytes", key="fetch.max_size")
+            if http.get("maxLengthBytes")
+            else None,
             "connections": reading.count(self.controller, "maxToeThreads") or (50 if self.old else 25),
-            "bandwidth": reading.count(self.frontier, "total-bandwidth-usage-KB-sec") * 1024,
+            "bandwidth": reading.count(self.frontier, "total-bandwidth-usage-KB-sec", key="fetch.bandwidth") * 1024,
             "cookies": not reading.flag(http, "ignoreCookies"),
             "cookies_file": jar.source.name if jar else None,
-            "proxy": f"http://{host}:{port or 80}" if host else None,
+            **self.limits.proxy(http),
             "tls": "untrusted" if trusting else "verify",
         }
 
@@ -306,9 +334,9 @@ def _is_shipped(name: str) -> bool:
     """Users put their own extractors and schedulers in Heritrix's packages too, so the package does not tell."""
     return bool(
         re.fullmatch(
-            r"Extractor(SWF|XML|PDF|PDFContent|DOC|URI|Universal|ImpliedURI|HTMLForms|MultipleRegex|Json|YoutubeDL|Chrome)"
-            r"|Fetch(FTP|SFTP|Whois)|(Hash|Lexical)CrawlMapper|ChangeEvaluator|HTTPContentDigest|LowDiskPauseProcessor"
-            r"|TrapSuppressExtractor|ReschedulingProcessor|FormLoginProcessor|BrowserProcessor|\w*WaitEvaluator"
+            r"Extractor(SWF|XML|PDF|PDFContent|DOC|URI|Universal|ImpliedURI|HTMLForms|MultipleRegex|Json|YoutubeDL)"
+            r"|Fetch(FTP|SFTP|Whois)|(Hash|Lexical)CrawlMapper|ChangeEvaluator|HTTPContentDigest"
+            r"|TrapSuppressExtractor|ReschedulingProcessor|FormLoginProcessor|\w*WaitEvaluator"
             r"|SupplementaryLinksScoper|AcceptRevisitProcessor|RejectRevisitProcessor",
             name,
         )
@@ -317,7 +345,3 @@ def _is_shipped(name: str) -> bool:
 
 def _refusing(label: str, rule: str, patterns: list[str]) -> Use:
     return {"use": rule, "label": label, "regex": patterns, "decision": "reject"}
-
-
-def _least(limits: list[int]) -> int:
-    return min(filter(None, limits), default=0)

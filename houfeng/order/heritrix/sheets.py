@@ -1,5 +1,6 @@
 """Sheets as overrides and scope rules: the job is translated again with each sheet in place, and compared."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +11,7 @@ from houfeng.order.heritrix.rules import Rules, Use
 from houfeng.order.model import OVERRIDABLE
 
 Tree = dict[str, Any]
+_BINDING = re.compile(r"politeness|quota|fetch\.(proxy|max_size|bandwidth)")
 _SECTIONS = tuple(name for name in OVERRIDABLE if name != "scope")  # a sheet's scope becomes a conditional rule
 
 
@@ -53,7 +55,8 @@ def add_sheets(tree: Tree, translate: Callable[[], Tree], job: Job, reading: Rea
             conditional.append(_scope_when(rules.rules([condition]) or [{"use": "reject"}], sheet, after))
         if keys := [f"{name}.{key}" for name in _SECTIONS for key in _changed(tree[name], after[name])]:
             text = f"the sheet {sheet.name} is chosen by a rule, so its {', '.join(keys)} cannot be applied"
-            reading.note("differs", condition, text)
+            binds = any(map(_BINDING.match, keys)) or after["robots"]["obey"] > tree["robots"]["obey"]
+            reading.note("blocks" if binds else "differs", condition, text + "; attach it to SURT prefixes" * binds)
     tree["scope"]["rules"] += conditional
     tree["overrides"] = overrides
 
@@ -70,6 +73,5 @@ def _scope_when(condition: list[Use], sheet: Sheet, tree: Tree) -> Use:
 def _review(sheet: Sheet, before: Tree, after: Tree, reading: Reading) -> None:
     fixed = [name for name in _changed(before, after) if name not in OVERRIDABLE]
     if fixed:
-        reading.note(
-            "differs", sheet.place, f"the sheet {sheet.name} changes {', '.join(fixed)}, which is per job here"
-        )
+        text = f"the sheet {sheet.name} changes {', '.join(fixed)}, which is per job here"
+        reading.note("blocks" if "limits" in fixed else "differs", sheet.place, text)

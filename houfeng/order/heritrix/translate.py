@@ -17,11 +17,6 @@ from houfeng.order.tree import Node, OrderError
 from houfeng.order.validate import fields_of, is_struct
 from houfeng.order.xml_tree import Element
 
-_NOTABLE = {
-    "recoverpath": "the journal is not read by itself; see the page on moving from Heritrix",
-    **dict.fromkeys(("bindaddress", "httpbindaddress"), "the system picks the local address"),
-    **dict.fromkeys(("shouldfetchbodyrule", "midfetchdeciderules"), "bodies are fetched whole"),
-}
 _STATED = ("politeness", "retry")  # shown even where they equal Houfeng's defaults
 
 
@@ -29,8 +24,14 @@ def translate(root: Element, access: Access) -> Translation:
     reading = Reading(access)
     job = (Beans if root.tag == "beans" else OrderXml)(root, reading).job()
     rules = Rules(job, reading)
-    tree = Settings(job, reading, rules).tree()
-    add_sheets(tree, lambda: Settings(job, reading, rules).tree(), job, reading, rules)
+
+    def sections() -> dict[str, Any]:
+        tree = (settings := Settings(job, reading, rules)).tree()
+        settings.limits.refuse_the_rest()
+        return tree
+
+    tree = sections()
+    add_sheets(tree, sections, job, reading, rules)
     tree["seeds"] = _seeds(job, reading)
     _note_unread(job, reading)
     return Translation(
@@ -76,10 +77,8 @@ def _note_unread(job: Job, reading: Reading) -> None:
     for module in job.everything:
         keys = [key for key, node in module.settings.items() if _says_something(node)]
         unread = [key for key in dict.fromkeys(keys) | by_sheets.get(id(module.settings), {}) if key not in module.read]
-        for key in _NOTABLE.keys() & module.settings.keys():
-            node = module.settings[key]
-            if filled(node) and not (isinstance(node.value, Module) and _is_empty_sequence(node.value)):
-                reading.note("differs", node, f"{module.spelling[key]} is not applied: {_NOTABLE[key]}")
+        if (journal := module.settings.get("recoverpath")) and filled(journal):
+            reading.note("differs", journal, "the journal is not read by itself; pass it to `houfeng crawl --recover`")
         custom = not module.java_class.startswith(("org.archive.", "org.springframework."))
         name = (module.java_class if custom else module.name) or "a bean without a class"
         if not module.read and custom and module in parts:
@@ -97,10 +96,6 @@ def _spelled(module: Module, key: str) -> str:
     value = module.settings[key].value if key in module.settings else None
     named = key.endswith(("policy", "structure")) and isinstance(value, str)
     return module.spelling[key] + (f" = {value}" if named else "")
-
-
-def _is_empty_sequence(module: Module) -> bool:
-    return module.stock == "DecideRuleSequence" and not module.entries("rules")
 
 
 def _says_something(node: Node) -> bool:

@@ -1,0 +1,101 @@
+"""Secret values of `fetch.headers`. An order that we store or show holds a placeholder for each.
+
+The values lie beside that order, in a file that only its owner can read, and loading the order puts them back.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from houfeng.order.tree import Children, Node
+
+FILE_NAME = ".secrets"
+PLACEHOLDER = re.compile(r"houfeng-secret-[0-9a-f]{12}")
+
+# A key may travel under any name, so the list is of the headers that are known to hold none.
+_PUBLIC = re.compile(
+    r"accept(-(language|encoding|charset|datetime))?|user-agent|from|referer|origin|connection|cache-control|pragma"
+    r"|dnt|te|priority|prefer|save-data|upgrade-insecure-requests|x-requested-with|sec-(fetch-.*|ch-.*|gpc)"
+    r"|(x-)?(crawl(er)?|bot|robot|archive)(-(name|purpose|contact|info|operator))?|(x-)?(purpose|contact)",
+    re.I,
+)
+_SPELLINGS = {
+    " ": r"\s+",
+    '"': r'(?:\\?"|&quot;|&#34;)',
+    "'": "(?:''?|&apos;|&#39;)",
+    "&": "&(?:amp;)?",
+    "<": "(?:<|&lt;)",
+    ">": "(?:>|&gt;)",
+    "\\": r"\\\\?",
+    "/": r"\\?/",
+}
+
+
+def is_secret(header: str) -> bool:
+    return not _PUBLIC.fullmatch(header)
+
+
+class Secrets:
+    """Those of the orders in one folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._values: dict[str, str] = {}
+        with suppress(OSError):  # without them a job can still be read; fetching then says what is missing
+            lines = self._path.read_text("utf-8", "replace")
+            self._values = dict(re.findall(f"^({PLACEHOLDER.pattern}) (.*)$", lines, re.M))
+
+    def value(self, text: str) -> str:
+        return self._values.get(text, text)
+
+    def placeholder(self, value: str) -> str:
+        if not value or PLACEHOLDER.fullmatch(value):
+            return value
+        for placeholder, known in self._values.items():
+            if known == value:
+                return placeholder
+        placeholder = f"houfeng-secret-{os.urandom(6).hex()}"
+        with open(self._path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(f"\n{placeholder} {value}".encode())
+            file.flush()
+            os.fsync(file.fileno())
+        self._values[placeholder] = value
+        return placeholder
+
+    def hide_in(self, text: str, root: Node) -> str:
+        """An order's text with placeholders, and otherwise as it was written. `root` is its tree."""
+        for name, value in dict.fromkeys(_written(root)):
+            if not value.isprintable() or (placeholder := self.placeholder(value)) == value:
+                continue
+            spelled = "".join(_SPELLINGS.get(each) or _spelling(each) for each in re.sub(" +", " ", value))
+            alone = rf"(?<=[\s\"'>:=\[]){spelled}(?=[\s\"'<,}}\]]|$)"
+            text, count = re.subn(rf"(?s)({re.escape(name)}.{{1,80}}?){alone}", rf"\g<1>{placeholder}", text)
+            if not count:  # it is given by an alias or a property
+                text = re.sub(alone, placeholder, text)
+        return text
+
+
+def headers_in(tree: dict[str, Any]) -> list[dict[str, str]]:
+    """Each `fetch.headers` of an order that is plain data."""
+    sections = (each.get("fetch") or {} for each in (tree, *tree.get("overrides", ())))
+    return [section["headers"] for section in sections if section.get("headers")]
+
+
+def _written(node: Node, key: str = "") -> Iterator[tuple[str, str]]:
+    """The secret headers of an order that may not be valid."""
+    value = node.value
+    if isinstance(value, dict | Children):
+        for name, child in value.items() if isinstance(value, dict) else value:
+            if key.lower() == "headers" and isinstance(child.value, str) and is_secret(name):
+                yield name, child.value
+            yield from _written(child, name)
+    elif isinstance(value, list) and key != "seeds":
+        for child in value:
+            yield from _written(child)
+
+
+def _spelling(character: str) -> str:
+    return re.escape(character) if character.isascii() else rf"(?:{character}|(?i:\\u{ord(character):04x}))"
