@@ -9,12 +9,14 @@ from tests.console.steps import assert_inert, downloaded, expect, open_tab, pres
 from tests.support.web import Site
 
 
-def create(page, name, template, seed):
+def create(page, name, template, seed, **typed):
     page.get_by_role("link", name="New job").click()
     page.get_by_label("Name", exact=True).fill(name)
     page.get_by_role("radio", name=re.compile(f"^{template}")).check()
     page.get_by_label("Your contact").fill("ops@example.org")
     page.get_by_label("Seeds").fill(seed)
+    for label, text in typed.items():
+        page.get_by_label(label).fill(text)
     press(page, "Create")
     expect(page.get_by_text("No problems found.")).to_be_visible()
     assert re.findall(r"^  - (http.*)", page.get_by_role("textbox").input_value(), re.M) == [seed]  # and no real site
@@ -49,10 +51,8 @@ def test_from_a_new_order_to_findings_and_the_map(visit, roads):
 def test_from_a_new_order_to_a_downloaded_briefing(visit):
     with Site(quake_news()) as site:
         page = visit("jobs")
-        create(page, "地震", "Earthquake", site.url)
-        retype(page, "2014-10-07T21:49", "2024-03-02T06:10")
-        retype(page, "云南省景谷县", "云南省大理州漾濞县")
-        retype(page, "magnitude: 6.6", "magnitude: 6.4")
+        event = {"Origin time": "2024-03-02T06:10", "Epicentre": "云南省大理州漾濞县", "Magnitude": "6.4"}
+        create(page, "地震", "Earthquake", site.url, **event)
         retype(page, "interval: 5m", "interval: 1s")
         retype(page, "min_delay: 2s", "delay_factor: 0\n  min_delay: 0")
         save(page)

@@ -36,7 +36,7 @@ def test_every_page_fits_a_phone_and_names_its_controls(visit, crawled):
 def test_each_phrase_has_its_chinese_and_no_more(visit):
     code = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
     used = {phrase for _, phrase in re.findall(r"""\bt\(\s*(["'])(.+?)\1\s*[,)]""", code)}
-    chinese = visit("alerts").evaluate("async () => (await import('/core/chinese.js')).CHINESE")
+    chinese = visit("alerts").evaluate("async () => (await import('/core/language.js')).PHRASES")
     assert used == set(chinese)
     for phrase, translation in chinese.items():
         assert set(re.findall(r"{\w+}", phrase)) == set(re.findall(r"{\w+}", translation))

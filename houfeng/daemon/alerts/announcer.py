@@ -45,6 +45,14 @@ def announce_results(job: str, run: JobFolder, events: Events, gather: bool) -> 
         write_json(path, done, sync=False)
 
 
+def announce_corrections(job: str, run: JobFolder, events: Events) -> None:
+    """An officer may change the briefing of a run that has ended."""
+    if (path := run.state / "announced.json").exists():
+        with suppress(HoufengError):
+            if _announce_briefing(job, run, events, done := read_json(path, Announced)):
+                write_json(path, done, sync=False)
+
+
 def _announce_briefing(job: str, run: JobFolder, events: Events, done: Announced) -> bool:
     report = report_file(run)
     if not report.exists() or (written := report.stat().st_mtime_ns) == done.briefing:

@@ -9,6 +9,7 @@ import re
 import threading
 import time
 from datetime import UTC, datetime, timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
@@ -18,14 +19,16 @@ from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.alerts.feeds import MAX_SIZE, Quake, read_feed
 from houfeng.daemon.alerts.fetch import get
 from houfeng.daemon.home import Home, read_json, write_json
-from houfeng.daemon.jobs.files import ORDER_NAMES
-from houfeng.daemon.jobs.orders import as_yaml, with_section
+from houfeng.daemon.jobs.orders import as_yaml
 from houfeng.daemon.jobs.registry import Registry
+from houfeng.daemon.jobs.response import correct_event, order_of, write_order
 from houfeng.daemon.settings import Feed
 from houfeng.errors import HoufengError
+from houfeng.order.model import Event
 
 log = logging.getLogger(__name__)
 
+_SOLVED = ("place", "magnitude", "depth", "latitude", "longitude")
 MAX_PER_HOUR = 20  # new jobs; a feed gone wrong must not fill the machine
 
 
@@ -36,6 +39,7 @@ class Response(msgspec.Struct):
     noticed: float
     launched: bool = False
     error: str = ""  # why not yet; it is tried again at each reading of a feed
+    event: dict[str, Any] = {}  # as the job was last given it
 
     def revise(self, quake: Quake) -> None:
         """CENC's solution is not given up for another agency's."""
@@ -70,6 +74,9 @@ class Responder:
             for response in self.responses:
                 if not response.launched:
                     self._respond(response)
+            for response in self.responses:
+                if response.launched and is_named_in_chinese(response.quake):
+                    self._follow_cenc(response)
             if held_back:
                 raise HoufengError(f"{held_back} quakes wait, as {MAX_PER_HOUR} jobs were started in the last hour")
 
@@ -105,11 +112,24 @@ class Responder:
 
     def _create(self, response: Response) -> None:
         template = self._jobs[response.template]
-        text = with_section(as_yaml(template), "event", event_of(response.quake))
+        text, response.event = as_yaml(template), event_of(response.quake)
         with self._jobs.creating(response.job, like=template) as folder:
-            for name in ORDER_NAMES:
-                (folder / name).unlink(missing_ok=True)
-            (folder / "order.yaml").write_text(with_section(text, "name", response.job), "utf-8")
+            write_order(folder, text, response.event)
+
+    def _follow_cenc(self, response: Response) -> None:
+        """Give a running job the place and magnitude that the news will use, unless an officer has set them."""
+        given, revised = response.event, event_of(response.quake)
+        if not given or all(given[key] == revised[key] for key in ("place", "magnitude")):
+            return
+        response.event = revised
+        write_json(self._ledger, self.responses)
+        try:
+            if response.job in self._jobs and (job := self._jobs[response.job]).is_active():
+                event = order_of(job).event
+                if event and _is_as_given(event, given):
+                    correct_event(job, {key: revised.get(key) for key in ("time", *_SOLVED)})
+        except HoufengError as error:
+            log.error("%s could not take CENC's solution: %s", response.job, error)
 
     def check_template(self, feed: Feed) -> None:
         """A fault is better found today than on the night of the quake."""
@@ -137,6 +157,11 @@ class FeedWatch:
             self.error = str(error)
             raise
         self.error = ""
+
+
+def _is_as_given(event: Event, given: dict[str, Any]) -> bool:
+    same_time = event.time == datetime.fromisoformat(given["time"])
+    return same_time and all(getattr(event, key) == given.get(key) for key in _SOLVED)
 
 
 def _passes(quake: Quake, feed: Feed) -> bool:

@@ -12,7 +12,8 @@ MAX_TAIL = 4_000_000  # bytes that one look at a log may read
 
 # Written by the daemon or by a crawl. A client that could write them could slip past the checks on its order.
 _KEPT = re.compile(
-    r"\..*|\d{14}|latest|checkpoints|state|logs|warcs|reports|mirror|(findings|labels)\.\w+|job\.json|\w+\.log(\.\d+)?",
+    r"\..*|\d{14}|latest|checkpoints|state|logs|warcs|reports|mirror|(findings|labels)\.\w+|\w+\.log(\.\d+)?|"
+    r"(job|corrections)\.json",
     re.I,
 )
 _SCRIPTS = frozenset({".py", ".pyc", ".pth", ".so", ".sh", ".groovy", ".bsh", ".js", ".beanshell", ".applescript"})

@@ -13,6 +13,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -31,11 +32,13 @@ from houfeng.job.control import NotRunning, ask
 from houfeng.job.folder import JobFolder
 from houfeng.job.status import Status, read_status
 from houfeng.order.model import CrawlOrder
+from houfeng.quake.corrections import Corrections
 
 log = logging.getLogger(__name__)
 
 ENDED = ("stopped", "finished", "failed")
 PATIENCE = 60.0  # seconds that an action waits for a process to come up or to drain
+SAME_QUAKE = 600.0  # seconds by which two orders' event times may differ
 Seconds = Annotated[float, msgspec.Meta(ge=0, le=10 * 366 * 86400)]
 
 
@@ -169,6 +172,7 @@ class Job:
             run = JobFolder(path)
             run.create()
             self.policy.hand_over(order, run)
+            self._keep_corrections(order, run)
             self._link("latest", path.name)
             if (action := self.path / "action").is_dir() and not action.is_symlink():  # filled before the first launch
                 action.rename(run.action)
@@ -311,6 +315,14 @@ class Job:
             raise Conflict(f"{self.name} is running already")
         self.await_exit()
         return self.order()
+
+    def _keep_corrections(self, order: CrawlOrder, run: JobFolder) -> None:
+        """An officer's decisions hold for the next run too, if it is on the same earthquake."""
+        if order.event and (last := self.run) and (decided := Corrections(last.path).path).exists():
+            with suppress(HoufengError):
+                before = self.policy.load(last.order, self.path).event
+                if before and abs(before.time.timestamp() - order.event.time.timestamp()) < SAME_QUAKE:
+                    shutil.copy2(decided, Corrections(run.path).path)
 
     def _link(self, name: str, target: str) -> None:
         draft = self.path / ".link"

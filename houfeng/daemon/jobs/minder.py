@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from houfeng.daemon.alerts.announcer import announce_results
+from houfeng.daemon.alerts.announcer import announce_corrections, announce_results
 from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.home import read_json, write_json
 from houfeng.daemon.jobs.history import History
@@ -25,6 +25,7 @@ DEATH_SPAN = 600.0
 STOP_PATIENCE = 120.0  # a job that takes longer to stop is killed; it loses nothing by that
 SAVE_EVERY = 30.0
 EXPIRE_EVERY = 600.0
+ENDED_EVERY = 3.0  # between looks at the briefing of a run that has ended
 
 
 class Minder:
@@ -36,7 +37,7 @@ class Minder:
         self._state = ""
         self._deaths: list[float] = []
         self._stopping_since: float | None = None
-        self._saved = self._checkpointed = time.monotonic()
+        self._saved = self._checkpointed = self._announced = time.monotonic()
         self._expired = float("-inf")
         job.on_exit = self._conclude
 
@@ -61,6 +62,9 @@ class Minder:
         with self._observing:
             if job.record.wanted != "nothing":
                 self._observe(job.status())
+            elif time.monotonic() - self._announced > ENDED_EVERY and (run := job.run):
+                self._announced = time.monotonic()
+                announce_corrections(job.name, run, self._events)
 
     def index(self) -> None:
         """Keep the findings index current, so that no search has to wait for it."""

@@ -12,6 +12,7 @@ from houfeng.daemon.errors import NotFound
 from houfeng.daemon.jobs.files import inside
 from houfeng.daemon.jobs.job import Job
 from houfeng.daemon.jobs.labels import correct, read_labels, set_label
+from houfeng.daemon.jobs.response import refresh_briefing
 from houfeng.daemon.jobs.retraining import Applied, Trial, apply_model, try_model
 from houfeng.daemon.web.routes import JSON, Reply, Routes
 from houfeng.findings.export import write_findings
@@ -147,8 +148,10 @@ def snapshot(job: Job, id: str) -> Snapshot:
 
 @routes.put("/api/jobs/{job}/findings/{id}/label")
 def put_label(job: Job, id: str, body: Label) -> Label:
-    """Mark a finding right or wrong."""
-    set_label(job, _finding(job, id), body.right)
+    """Mark a finding right or wrong. One that is wrong leaves the job's briefing."""
+    set_label(job, finding := _finding(job, id), body.right)
+    if (finding.get("mark") == "wrong") != (body.right is False):
+        refresh_briefing(job)
     return body
 
 

@@ -12,6 +12,8 @@ from houfeng.daemon.jobs.blocklist import read_blocklist, write_blocklist
 from houfeng.daemon.jobs.files import tail
 from houfeng.daemon.jobs.history import Point
 from houfeng.daemon.jobs.job import Job, Schedule
+from houfeng.daemon.jobs.orders import as_yaml
+from houfeng.daemon.jobs.response import EventForm, write_order
 from houfeng.daemon.jobs.templates import Template, templates, write_template
 from houfeng.daemon.web.routes import Routes
 from houfeng.daemon.web.shapes import Action, JobView, Text, describe
@@ -22,7 +24,8 @@ Limit = Annotated[int, Meta(ge=1, le=10_000)]
 
 
 class NewJob(Struct, forbid_unknown_fields=True):
-    """From a template, with what is given filled in; or, with `copy`, from another job's order and files."""
+    """From a template, with what is given filled in; or, with `copy`, from another job's order and files.
+    `event` takes the place of that order's own; without `template` or `copy`, it implies the template `quake`."""
 
     name: str
     template: str | None = None
@@ -31,6 +34,7 @@ class NewJob(Struct, forbid_unknown_fields=True):
     keywords: list[str] = []
     copy: str | None = None
     profile: bool = False
+    event: EventForm | None = None
 
 
 class Command(Struct, forbid_unknown_fields=True):
@@ -83,10 +87,15 @@ def list_jobs(daemon: Daemon) -> list[JobView]:
 @routes.post("/api/jobs")
 def create_job(daemon: Daemon, body: NewJob) -> JobView:
     """Make a job. It is not started."""
-    if body.copy:
-        return describe(daemon.jobs.copy(daemon.jobs[body.copy], body.name, body.profile))
-    with daemon.jobs.creating(body.name, profile=body.profile) as folder:
-        write_template(folder, body.template, body.contact or "", body.seeds, body.keywords)
+    original, form = daemon.jobs[body.copy] if body.copy else None, body.event
+    if form:
+        form.check()
+    with daemon.jobs.creating(body.name, original, body.profile) as folder:
+        if not original:
+            write_template(folder, body.template or (form and "quake"), body.contact or "", body.seeds, body.keywords)
+        if form:
+            text = as_yaml(original) if original else (folder / "order.yaml").read_text("utf-8")
+            write_order(folder, text, form.event(), form.issuer)
     return describe(daemon.jobs[body.name])
 
 

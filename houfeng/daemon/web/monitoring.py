@@ -1,4 +1,4 @@
-"""Routes that say how the daemon itself is: health, Prometheus metrics, and the state of feeds and webhooks."""
+"""Routes that say how the daemon itself is: health, and Prometheus metrics."""
 
 import shutil
 import time
@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from houfeng import __version__
-from houfeng.daemon.alerts.responder import Response
+from houfeng.daemon.alerts.headline import warnings_of
 from houfeng.daemon.daemon import Daemon
 from houfeng.daemon.jobs.job import ENDED
 from houfeng.daemon.web.routes import Reply, Routes
@@ -18,6 +18,7 @@ from houfeng.job.status import State, Status
 
 routes = Routes()
 MAX_SILENCE = 30.0  # seconds without a look at the jobs
+WARN_FOR = 86400.0  # seconds after a job's end, for which it is said to have found nothing
 MIN_FREE_SPACE = 200_000_000
 PROMETHEUS = "text/plain; version=0.0.4; charset=utf-8"
 Samples = list[tuple[dict[str, Any], Any]]
@@ -35,26 +36,6 @@ class Health(Struct):
     warnings: list[str]
 
 
-class FeedView(Struct):
-    name: str
-    read: float | None  # when it was last read, in seconds since the epoch
-    error: str
-
-
-class WebhookView(Struct):
-    name: str
-    waiting: int
-    delivered: int
-    dropped: int
-    error: str
-
-
-class Alerts(Struct):
-    feeds: list[FeedView]
-    webhooks: list[WebhookView]
-    quakes: list[Response]
-
-
 @routes.get("/health")
 def health(daemon: Daemon) -> Health | Reply:
     """Whether the daemon is doing its work."""
@@ -66,22 +47,16 @@ def health(daemon: Daemon) -> Health | Reply:
     }
     problems = [problem for problem, is_so in checks.items() if is_so]
     warnings = [f"job {name} failed: {one.reason}" for name, one in statuses.items() if one.state == "failed"]
+    for job in daemon.jobs:
+        status = statuses.get(job.name)
+        if (run := job.run) and status and (status.state not in ENDED or time.time() - status.updated < WARN_FOR):
+            warnings += [f"job {job.name}: {warning.text()}" for warning in warnings_of(run)]
     warnings += [f"feed {watch.name}: {watch.error}" for watch in daemon.feeds if watch.error]
     warnings += [f"webhook to {courier.name}: {courier.error}" for courier in daemon.couriers if courier.error]
     warnings += [f"blocklist.txt, {problem}" for problem in daemon.blocklist.current().problems[:5]]
     active = sum(status.state not in ENDED for status in statuses.values())
     report = Health(not problems, __version__, time.time() - daemon.started, len(statuses), active, problems, warnings)
     return report if report.ok else Reply.json(report, 503)
-
-
-@routes.get("/api/alerts")
-def alerts(daemon: Daemon) -> Alerts:
-    """The feeds, the webhooks, and the earthquakes that started a job."""
-    return Alerts(
-        [FeedView(watch.name, watch.read, watch.error) for watch in daemon.feeds],
-        [WebhookView(one.name, len(one.waiting), one.delivered, one.dropped, one.error) for one in daemon.couriers],
-        daemon.responder.responses,
-    )
 
 
 @routes.get("/metrics", produces="text/plain")

@@ -8,15 +8,20 @@ import msgspec
 
 from houfeng import __version__
 from houfeng.daemon.alerts.events import Event
-from houfeng.daemon.web import findings_api, jobs_api, monitoring, orders_api
+from houfeng.daemon.web import alerts_api, findings_api, jobs_api, monitoring, orders_api, quake_api
 from houfeng.daemon.web.routes import JSON, Reply, Route, Routes
 from houfeng.daemon.web.shapes import Error
 from houfeng.daemon.web.stream import STREAM
 
 routes = Routes()
 _STREAM = """Server-sent events. `status` carries a JobView: of each job at first, then of each that changed, once a
-second. `deleted` carries {"job": name}. `findings`, `briefing`, `job.finished`, `job.failed` and `quake` carry an
-Event, as webhooks get it."""
+second. `deleted` carries {"job": name}. `findings`, `briefing`, `job.finished`, `job.failed`, `job.warning` and
+`quake` carry an Event, as webhooks get it."""
+
+
+def described() -> list[Route]:
+    modules = (jobs_api, orders_api, findings_api, quake_api, alerts_api, monitoring)
+    return [*(route for module in modules for route in module.routes), *routes]
 
 
 @routes.get("/api/openapi.json")
@@ -63,7 +68,7 @@ def description() -> dict[str, Any]:
         }
 
     paths: dict[str, dict[str, Any]] = {}
-    for route in (*jobs_api.routes, *orders_api.routes, *findings_api.routes, *monitoring.routes, *routes):
+    for route in described():
         paths.setdefault(route.path, {})[route.method.lower()] = operation(route)
     paths[STREAM] = {
         "get": {

@@ -7,6 +7,7 @@ from msgspec import Struct
 from houfeng.daemon.jobs.job import Job, Schedule
 from houfeng.daemon.jobs.orders import Problem
 from houfeng.job.status import State, Status
+from houfeng.quake.warnings import Code, JobWarning
 
 Action = Literal["start", "launch", "pause", "resume", "stop", "checkpoint", "reload"]
 _ACTIONS: dict[str, list[Action]] = {
@@ -44,7 +45,14 @@ class JobView(Struct):
     last_launch: float | None  # seconds since the epoch
     schedule: Schedule
     has_briefing: bool
+    has_rounds: bool  # its latest run follows an event
     status: Status
+
+
+class WarningView(Struct):
+    code: Code
+    sources: list[str]  # the URLs that could not be read
+    text: dict[str, str]  # by language: en and zh
 
 
 def describe(job: Job) -> JobView:
@@ -61,5 +69,10 @@ def describe(job: Job) -> JobView:
         last_launch=record.last_launch,
         schedule=record.schedule,
         has_briefing=run is not None and (run.reports / "briefing" / "report.json").exists(),
+        has_rounds=run is not None and (run.reports / "rounds.jsonl").exists(),
         status=status,
     )
+
+
+def describe_warning(warning: JobWarning) -> WarningView:
+    return WarningView(warning.code, list(warning.sources), {name: warning.text(name) for name in ("en", "zh")})

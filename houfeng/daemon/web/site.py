@@ -13,7 +13,7 @@ from houfeng import __version__
 from houfeng.daemon.daemon import Daemon
 from houfeng.daemon.errors import Conflict, NotFound, Refused
 from houfeng.daemon.jobs.orders import InvalidOrder
-from houfeng.daemon.web import console, findings_api, heritrix, jobs_api, monitoring, openapi, orders_api
+from houfeng.daemon.web import console, heritrix, openapi
 from houfeng.daemon.web.digest import Authenticator
 from houfeng.daemon.web.guard import check_host, check_origin
 from houfeng.daemon.web.routes import Call, Reply, parse_form
@@ -25,11 +25,7 @@ log = logging.getLogger(__name__)
 
 MAX_BODY = 64_000_000
 IDLE_TIMEOUT = 120
-ROUTES = [
-    route
-    for module in (jobs_api, orders_api, findings_api, monitoring, openapi, heritrix, console)
-    for route in module.routes
-]
+ROUTES = [*openapi.described(), *heritrix.routes, *console.routes]
 _STATUS = {Refused: 403, NotFound: 404, Conflict: 409, InvalidOrder: 422}
 _HEADERS = {
     "Server": f"houfeng/{__version__}",

@@ -68,8 +68,6 @@ export const CHINESE = {
   Keywords: "关键词",
   "Chinese or English, with commas between them. Empty keeps the template's.":
     "中英文均可，用逗号分隔。留空则使用模板自带的关键词。",
-  "Next, put your earthquake's time, place and magnitude under “event” in the order.":
-    "下一步，请在配置的 event 下填写地震的时间、地点和震级。",
   Create: "创建",
 
   // A job's tabs

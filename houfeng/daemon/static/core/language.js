@@ -1,6 +1,9 @@
-// The console is written in English; chinese.js has each phrase in Chinese.
+// The console is written in English; the chinese*.js files have each phrase in Chinese.
 
 import { CHINESE } from "./chinese.js";
+import { QUAKE } from "./chinese-quake.js";
+
+export const PHRASES = { ...QUAKE, ...CHINESE };
 
 const preferred = navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => ["zh", "en"].includes(code));
 export let language = localStorage.language ?? preferred ?? "en";
@@ -11,6 +14,6 @@ export function setLanguage(chosen) {
 
 /** A phrase in the user's language, with each {name} filled in. */
 export function t(phrase, values = {}) {
-  const text = language === "zh" ? CHINESE[phrase] : phrase;
+  const text = language === "zh" ? (PHRASES[phrase] ?? phrase) : phrase;
   return text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }

@@ -49,7 +49,10 @@ export async function jobPage(route) {
       ),
       steering(job, refresh),
     );
-    update(nav, tabs.filter(([id]) => id !== "quake" || job.has_briefing || id === current).map(link));
+    update(
+      nav,
+      tabs.filter(([id]) => id !== "quake" || job.has_briefing || job.has_rounds || id === current).map(link),
+    );
     watchers.forEach((watcher) => watcher(job));
     return job;
   }

@@ -6,6 +6,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { term } from "../core/terms.js";
 import { editor } from "../parts/editor.js";
+import { themeWords } from "../parts/theme-words.js";
 import { choice } from "../parts/widgets.js";
 
 export async function listsTab({ name, query, signal }) {
@@ -28,6 +29,7 @@ export async function listsTab({ name, query, signal }) {
   );
   return [
     h("div.row", lists.length > 1 && kinds, h("p.muted", hints[kind])),
+    kind === "dictionary" && themeWords(name, (await api.get(["jobs", name, "quake"])).themes),
     editor({ owner: name, id: kind, label: file ?? term("list", kind), text, load, save }, signal),
   ];
 }

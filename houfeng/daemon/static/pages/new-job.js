@@ -1,44 +1,38 @@
-// Makes a job from a template or from another job, and opens its order.
+// Makes a job from a template or from another job. One that follows an earthquake gets its event from a form.
 
 import { go, href } from "../core/address.js";
 import * as api from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { sentence } from "../core/sentences.js";
 import { term } from "../core/terms.js";
-import { attempt, failure } from "../parts/notices.js";
+import { eventFields, wordsOf } from "../parts/event-form.js";
+import { form } from "../parts/form.js";
+import { toast } from "../parts/notices.js";
 import { field, heading, select } from "../parts/widgets.js";
 
 const WITH_KEYWORDS = ["best-first", "adaptive"];
 
-export async function newJobPage() {
+export async function newJobPage({ query }) {
   const [templates, jobs] = await Promise.all([api.get(["templates"]), api.get(["jobs"])]);
-  const option = (value, title, description, checked) =>
+  const chosen = templates.find(({ name }) => name === query.template) ?? templates[0];
+  const option = ({ name, description }) =>
     h(
       "label.template",
-      h("input", { type: "radio", name: "template", value, checked }),
-      h("strong", title),
-      h("small", description),
+      h("input", { type: "radio", name: "template", value: name, checked: name === chosen.name }),
+      h("strong", term("template", name)),
+      h("small", sentence(description)),
     );
   const originals = [["", t("No: use a template")], ...jobs.map((job) => [job.name, job.name])];
+  const name = h("input", { name: "name", maxlength: 60, autocomplete: "off" });
   const keywords = field(
     t("Keywords"),
     h("input", { name: "keywords" }),
     t("Chinese or English, with commas between them. Empty keeps the template's."),
   );
-  const quakeHint = h(
-    "p.notice",
-    t("Next, put your earthquake's time, place and magnitude under “event” in the order."),
-  );
+  const choices = h("div.templates", { role: "radiogroup", "aria-label": t("Template") }, templates.map(option));
   const fromTemplate = h(
     "fieldset.stack",
-    h(
-      "div.templates",
-      { role: "radiogroup", "aria-label": t("Template") },
-      templates.map(({ name, description }, index) =>
-        option(name, term("template", name), sentence(description), index === 0),
-      ),
-    ),
     field(
       t("Your contact"),
       h("input", { name: "contact", required: true, value: localStorage.contact, placeholder: "ops@example.org" }),
@@ -50,53 +44,62 @@ export async function newJobPage() {
       t("One URL a line. Empty keeps the template's sites."),
     ),
     keywords,
-    quakeHint,
   );
-  const problem = h("div");
-  const form = h(
+  const event = eventFields();
+  const [only, launch] = [h("button", t("Create")), h("button.primary", t("Create and launch"))];
+  const element = form(
     "form.card.stack",
-    { onsubmit: attempt(() => create().catch((error) => fill(problem, failure(error)))), onchange: adapt },
-    h(
-      "div.pair",
-      field(
-        t("Name"),
-        h("input", { name: "name", required: true, maxlength: 60, autocomplete: "off", placeholder: "sichuan-roads" }),
+    [
+      h(
+        "div.pair",
+        field(t("Name"), name),
+        jobs.length > 0 && field(t("Copy a job"), select({ name: "copy" }, originals)),
       ),
-      jobs.length > 0 && field(t("Copy a job"), select({ name: "copy" }, originals)),
-    ),
-    fromTemplate,
-    problem,
-    h("div.row.end", h("a.button", { href: href(["jobs"]) }, t("Cancel")), h("button.primary", t("Create"))),
+      choices,
+      event.element,
+      fromTemplate,
+    ],
+    [h("a.button", { href: href(["jobs"]) }, t("Cancel")), only, launch],
+    create,
   );
+  const withEvent = new Map(); // by job: whether its order has one
 
-  function adapt() {
-    const { template, copy } = form.elements;
-    fromTemplate.hidden = fromTemplate.disabled = Boolean(copy?.value);
-    keywords.hidden = !WITH_KEYWORDS.includes(template.value);
-    quakeHint.hidden = template.value !== "quake";
+  async function adapt() {
+    const [template, copy] = [element.elements.template.value, element.elements.copy?.value];
+    choices.hidden = fromTemplate.hidden = fromTemplate.disabled = Boolean(copy);
+    keywords.hidden = !WITH_KEYWORDS.includes(template);
+    if (copy && !withEvent.has(copy)) {
+      withEvent.set(copy, await api.get(["jobs", copy, "quake"]).then(Boolean, () => false));
+      return adapt();
+    }
+    const isQuake = copy ? withEvent.get(copy) : template === "quake";
+    event.element.hidden = event.element.disabled = launch.hidden = !isQuake;
+    only.classList.toggle("primary", !isQuake);
+    name.required = !isQuake;
+    name.placeholder = isQuake ? t("optional") : "sichuan-roads";
   }
 
-  async function create() {
-    const given = Object.fromEntries([...new FormData(form)].map(([key, value]) => [key, value.trim()]));
-    const split = (text, separator) =>
-      text
-        .split(separator)
-        .map((part) => part.trim())
-        .filter(Boolean);
-    const { name, copy, template, contact } = given;
+  async function create(given, button) {
+    const { copy, template, contact } = given;
     const source = copy
       ? { copy }
       : {
           template,
           contact: /^[^:/]+@/.test(contact) ? `mailto:${contact}` : contact,
-          seeds: split(given.seeds, "\n"),
-          keywords: keywords.hidden ? [] : split(given.keywords, /[,，、;；]|(?<=\p{sc=Han})\s+/u),
+          seeds: given.seeds.split("\n"),
+          keywords: keywords.hidden ? [] : wordsOf(given.keywords),
         };
-    await api.post(["jobs"], { name, ...source });
+    const quake = event.element.hidden ? null : event.read();
+    const job = given.name || `quake-${quake.time.slice(0, 16).replace(/[-:]/g, "").replace("T", "-")}`;
+    await api.post(["jobs"], { name: job, ...source, event: quake });
     if (contact) localStorage.contact = contact;
-    go(["jobs", name, "order"]);
+    const refused = (error) => toast(sentence(error.message), "bad");
+    const hasStarted =
+      button === launch && (await api.post(["jobs", job, "actions"], { action: "start" }).catch(refused));
+    go(["jobs", job, hasStarted ? "quake" : "order"]);
   }
 
-  adapt();
-  return h("div.narrow.stack", heading(t("New job"), t("Nothing is fetched until you launch it.")), form);
+  element.onchange = adapt;
+  await adapt();
+  return h("div.narrow.stack", heading(t("New job"), t("Nothing is fetched until you launch it.")), element);
 }
