@@ -17,8 +17,9 @@ from collections import Counter
 from pathlib import Path
 
 import brotli
+from houfeng.processors.extract.extractor import extract
 
-from houfeng.controller.setbacks import retry_after
+from houfeng.controller.retries import retry_after
 from houfeng.http.codings import decode_content
 from houfeng.http.content import content_of
 from houfeng.http.cookies import Cookies
@@ -26,7 +27,6 @@ from houfeng.link import Link
 from houfeng.order.model import Extract, Robots
 from houfeng.page import Page
 from houfeng.processors import gist, robots
-from houfeng.processors.extract.extractor import extract
 from houfeng.scope.urls import canonical, resolve
 from tests.support.replies import check_reply, parse
 

@@ -24,8 +24,8 @@ from houfeng.controller.controller import CrawlController
 from houfeng.frontier.records import Visit
 from houfeng.link import Link
 from houfeng.order.load import load_order
+from houfeng.outlinks import Outlinks
 from houfeng.page import Page
-from houfeng.processors.extract.outlinks import Outlinks
 
 
 def fill(folder: Path, urls: int, hosts: int, port: int, spread: int) -> None:

@@ -19,6 +19,8 @@ _HOMES = {
     "Link": "houfeng.link",
     "Page": "houfeng.page",
     "Processor": "houfeng.processors.base",
+    "Request": "houfeng.messages",
+    "Response": "houfeng.messages",
     "Rule": "houfeng.scope.rule",
     "Settings": "houfeng.order.model",
     "load_order": "houfeng.order.load",

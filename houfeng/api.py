@@ -34,7 +34,7 @@ class Job:
 
     def why(self, url: str) -> dict[str, Any]:
         """What became of a URL: `state`, that in words as `text`, and the `path` by which it was found."""
-        from houfeng.controller.asking import why
+        from houfeng.controller.explain import why
 
         return why(self._folder, url)
 

@@ -1,4 +1,4 @@
-"""A cache that is as quick to read as a dict."""
+"""Caches that are as quick to read as a dict."""
 
 from itertools import islice
 from typing import TypeVar
@@ -18,4 +18,24 @@ class Bounded(dict[K, V]):
             for old in list(islice(self, self._size // 4 + 1)):
                 del self[old]
         self[key] = value
+        return value
+
+
+class Weighed(dict[K, V]):
+    """A dict that drops its oldest entries when what `put` was told they weigh passes a number of bytes."""
+
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
+        self._weights: dict[K, int] = {}
+        self._total = 0
+
+    def put(self, key: K, value: V, weight: int) -> V:
+        self._total += weight - self._weights.pop(key, 0)
+        if self._total > self._budget:
+            for old in list(self._weights):
+                self._total -= self._weights.pop(old)
+                del self[old]
+                if self._total <= self._budget * 3 // 4:
+                    break
+        self[key], self._weights[key] = value, weight
         return value

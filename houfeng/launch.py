@@ -6,16 +6,18 @@ import resource
 from collections.abc import Callable
 from contextlib import suppress
 
-from houfeng.controller import changes
-from houfeng.controller.apart import apart
-from houfeng.controller.supervisor import Supervisor
+from houfeng import plugins
+from houfeng.controller import order_changes
+from houfeng.controller.process import crawler
 from houfeng.errors import HoufengError
-from houfeng.job.commons import Commons
 from houfeng.job.folder import JobFolder, replace_file
 from houfeng.job.log import log_to
+from houfeng.job.neighbours import Neighbours
 from houfeng.job.status import read_status
-from houfeng.order.load import OrderError, dump_order, load_order
+from houfeng.order.load import OrderError, check_new, dump_order, load_order
 from houfeng.order.model import CrawlOrder
+from houfeng.supervisor.forking import in_fork
+from houfeng.supervisor.supervisor import Supervisor
 
 log = logging.getLogger("houfeng")
 
@@ -42,8 +44,10 @@ def adopt(order: CrawlOrder, folder: JobFolder) -> None:
     """Make `order` the job's own, unless it differs in what cannot change."""
     fixed = folder.state / "fixed.json"
     if fixed.exists() and folder.crawl_log.exists() and read_status(folder).totals.statuses:
-        changes.check_resume(json.loads(fixed.read_bytes()), order)
-    replace_file(fixed, json.dumps(changes.fixed_part(order)).encode(), sync=True)
+        order_changes.check_resume(order_changes.stored_part(fixed.read_bytes()), order)
+    else:
+        check_new(order)
+    replace_file(fixed, json.dumps(order_changes.fixed_part(order)).encode(), sync=True)
     replace_file(folder.order, dump_order(order).encode(), sync=True)
 
 
@@ -53,32 +57,32 @@ def run_job(
     *,
     workers: int = 1,
     server: str | None = None,
-    commons: Commons | None = None,
+    neighbours: Neighbours | None = None,
     paused: bool = False,
     on_poll: Callable[[], None] = lambda: None,
 ) -> int:
     """Watch a job to its end, and return the exit code; the job's status says more.
 
-    With `server`, this process only keeps the job's books, and its `workers` shards are run by `houfeng worker`.
+    With `server`, this process only is the job's hub, and its `workers` shards are run by `houfeng worker`.
     """
     folder.create()
     use_all_descriptors()
     with folder.locked(), log_to(folder):
         adopt(order, folder)
         supervisor = Supervisor(folder, order, on_poll)
-        if workers > 1 and order.event:
-            log.warning("an order with an event runs in one worker, since each round speaks for all its sources")
+        if workers > 1 and (why := plugins.find("strategies", order.frontier.strategy).solitary):
+            log.warning("the strategy %s runs in one worker, since %s", order.frontier.strategy, why)
             workers, server = 1, None
         if workers > 1 or folder.shard_count() > 1:
             from houfeng.shards.split import resplit
 
-            apart(lambda: resplit(order, folder, workers))
+            in_fork(lambda: resplit(order, folder, workers))
         if workers > 1:
             from houfeng.shards.team import team
 
             children = team(supervisor, workers, server)
         else:
             supervisor.paused = paused
-            children = [supervisor.crawler(commons=commons)]
+            children = [crawler(supervisor, neighbours=neighbours)]
         code = supervisor.run(children)
-        return code or (128 + supervisor.interrupted if supervisor.interrupted and commons is None else 0)
+        return code or (128 + supervisor.interrupted if supervisor.interrupted and neighbours is None else 0)

@@ -1,9 +1,6 @@
 """A URL on its way from the page that named it to the fetcher."""
 
-from typing import TYPE_CHECKING, Any, Protocol
-
-if TYPE_CHECKING:
-    from houfeng.page import Page
+from typing import Any, NamedTuple, Protocol
 
 
 class Wording(Protocol):
@@ -13,6 +10,14 @@ class Wording(Protocol):
     def context(self, href: str) -> str: ...
 
 
+class Post(NamedTuple):
+    """How a link is asked for, if not by a plain GET. Links that differ in this are different pages."""
+
+    method: str
+    body: bytes
+    content_type: str
+
+
 class Link:
     """What scope rules and the Frontier's hooks see.
 
@@ -20,7 +25,9 @@ class Link:
     host      The name of its queue: the URL's host, with its port if it has one.
     hops      One letter a step from the seed: L link, E embed, R redirect, M sitemap or feed, X guess, P prerequisite.
     via       The URL of the page it was found on; empty for a seed.
-    parent    That page, while `schedule` runs for its links. None when a queued link is scored again.
+    parent    That Page, while `schedule` runs for its links. None when a queued link is scored again.
+    seed      The seed from which it was reached; empty if that is not known.
+    post      Its method and body, unless it is fetched by a plain GET.
     priority  What `schedule` answered. Higher goes first.
     earlier   For a link that is already queued, the priority it has there; else None.
     memo      Small plain data that a strategy may set in `schedule`. It is stored with the queued URL and comes back
@@ -29,7 +36,7 @@ class Link:
 
     __slots__ = (
         *("href", "wording", "attempts", "earlier", "hops", "host", "key", "memo", "parent", "previous"),
-        *("priority", "rank", "url", "via"),
+        *("post", "priority", "rank", "seed", "url", "via"),
     )
 
     def __init__(
@@ -37,7 +44,7 @@ class Link:
         url: str,
         hops: str = "",
         via: str = "",
-        parent: "Page | None" = None,
+        parent: Any = None,
         wording: Wording | None = None,
         href: str = "",
     ) -> None:
@@ -46,6 +53,8 @@ class Link:
         self.hops = hops
         self.via = via
         self.parent = parent
+        self.seed: str = parent.link.seed if parent else "" if hops else url
+        self.post: Post | None = None
         self.priority = 0.0
         self.earlier: float | None = None
         self.memo: Any = None
@@ -75,6 +84,13 @@ class Link:
     def relevance(self) -> float:
         """The relevance of the page that it was found on, from 0 to 1."""
         return self.parent.relevance if self.parent else 0.0
+
+    def copy(self) -> "Link":
+        """For a plug-in, which may do anything to it."""
+        copy = Link(self.url, self.hops, self.via, None, self.wording, self.href)
+        copy.parent, copy.seed, copy.post = self.parent, self.seed, self.post
+        copy.priority, copy.earlier, copy.memo = self.priority, self.earlier, self.memo
+        return copy
 
     def __repr__(self) -> str:
         return f"Link({self.url!r}, hops={self.hops!r}, priority={self.priority})"

@@ -5,7 +5,7 @@ import importlib.util
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
 import msgspec
 
@@ -22,6 +22,13 @@ _KINDS: dict[Kind, tuple[str, str, str]] = {
 }
 
 
+class Findings(Protocol):
+    """The findings so far, for a plug-in that must correct an earlier one."""
+
+    def get(self, url: str) -> dict[str, Any] | None: ...
+    def put(self, record: dict[str, Any]) -> None: ...
+
+
 class Plugin:
     """What strategies, rules and processors share: the order, and settings of their own.
 
@@ -34,6 +41,10 @@ class Plugin:
     def __init__(self, order: model.CrawlOrder, settings: Any = None) -> None:
         self.order = order
         self.settings: Any = self.Settings() if settings is None else settings
+
+    def reload(self, order: model.CrawlOrder) -> None:
+        """Called when the order of a running job has changed."""
+        self.order = order
 
 
 def split(use: model.Use) -> tuple[str, dict[str, Any]]:

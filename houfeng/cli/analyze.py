@@ -14,7 +14,7 @@ from houfeng.cli.output import standard_output
 from houfeng.errors import HoufengError
 from houfeng.inputs.documents import read_documents
 from houfeng.order.model import CrawlOrder, Operator, Use
-from houfeng.processors.base import BUILT_IN, Processor
+from houfeng.processors.base import ANALYSERS, Processor
 from houfeng.processors.chain import Analysis
 from houfeng.text.dates import DateOrder
 from houfeng.text.document import Document
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME[,NAME]",
-        help=f"{', '.join(BUILT_IN)} or my.py:Class; by default those of the order",
+        help=f"{', '.join(ANALYSERS)} or my.py:Class; by default those of the order",
     )
     add("--order", metavar="ORDER", help="take the topic, the event and the processors' settings from this order")
     add(
@@ -72,7 +72,7 @@ def _order(args: argparse.Namespace) -> CrawlOrder:
     own = _processors_of(order) if args.order else {}
     names = list(dict.fromkeys(filter(None, map(str.strip, re.split("[,，]", ",".join(args.names)))))) or list(own)
     if not names:
-        raise HoufengError(f"name the processors with --with: {', '.join(BUILT_IN)} or my.py:Class")
+        raise HoufengError(f"name the processors with --with: {', '.join(ANALYSERS)} or my.py:Class")
     order = msgspec.structs.replace(order, seeds=[], analysis=[own.get(name, name) for name in names])
     return _changed(order, [_in_full(assignment, names) for assignment in args.sets]) if args.sets else order
 

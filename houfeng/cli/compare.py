@@ -35,10 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from houfeng.controller.controller import strategy_for
+    from houfeng.controller.strategy import strategy_for
+    from houfeng.processors.fetch.replay import recording_of
     from houfeng.replay import relevant
     from houfeng.replay.contenders import contenders, split_list
-    from houfeng.replay.recording import Recording
     from houfeng.replay.replay import replay
     from houfeng.replay.results import Results
 
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
     if not orders:
         raise HoufengError("--strategies names none; try breadth-first,best-first,adaptive")
 
-    recording, wanted, source = Recording(folder), set[str](), "the job's findings"
+    recording, wanted, source = recording_of(folder.path), set[str](), "the job's findings"
     if args.relevant:
         wanted, absent = relevant.from_file(args.relevant, recording)
         source = f"{args.relevant}" + f"; {absent:,} more there were never fetched" * bool(absent)
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     runs = []
     for name, order in orders.items():
         print(f"replaying {name}", file=sys.stderr)
-        runs.append(replay(name, order, recording))
+        runs.append(replay(name, order, folder))
     if not wanted:
         wanted, source = set().union(*(each.kept for each in runs)), "those that any replay kept"
     if not wanted:

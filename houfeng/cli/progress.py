@@ -6,6 +6,7 @@ from typing import Any
 
 from houfeng.job.folder import JobFolder
 from houfeng.job.status import Status, read_status
+from houfeng.losses import KINDS, in_words
 
 _PLAIN_EVERY = 10.0
 
@@ -32,6 +33,10 @@ def describe(status: Status) -> list[tuple[str, str]]:
         ("not fetched", f"{totals.failed:,} failed, {totals.disregarded:,} forbidden or blocked"),
         ("findings", f"{totals.relevant:,}"),
         ("queued", f"{status.queued:,} now, {status.due:,} later"),
+    ]
+    rows += [
+        ("left behind" if KINDS[kind].lost else "note", in_words(kind, loss))
+        for kind, loss in status.left_behind.items()
     ]
     if status.state in ("running", "pausing", "stopping"):
         rows.append(("rate", f"{status.rate:,.1f} pages/s, {size(status.byte_rate)}/s"))

@@ -5,10 +5,10 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from houfeng.controller.archive import index_parts
 from houfeng.job.folder import JobFolder
 from houfeng.job.status import read_status
 from houfeng.processors.write.verify import check
+from houfeng.processors.write.warc import index_parts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from houfeng.controller.asking import why
+from houfeng.controller.explain import why
 from houfeng.job.folder import JobFolder
 
 

@@ -1,1 +1,1 @@
-"""The CrawlController and what it keeps: the commit log, statistics and reports."""
+"""The CrawlController and its parts: the loop, the visit to a URL, retries and statistics."""

@@ -15,7 +15,7 @@ from houfeng.controller.seeding import Seeding
 from houfeng.controller.shard import Shard
 from houfeng.errors import HoufengError
 from houfeng.frontier.queues import Queues
-from houfeng.frontier.records import DONE, DUE, QUEUED, Visit
+from houfeng.frontier.records import Visit
 from houfeng.job.folder import JobFolder
 from houfeng.link import Link
 from houfeng.order.seeds import MAX_SEEDS, clean_seeds, read_seed_list
@@ -51,7 +51,7 @@ def put_away(path: Path, folder: JobFolder) -> None:
 class Actions:
     """A file is read a piece at each turn, and put away after its last piece is committed."""
 
-    def __init__(self, shard: Shard, queues: Queues, seeding: Callable[[], Seeding], now: Callable[[], float]) -> None:
+    def __init__(self, shard: Shard, queues: Queues, seeding: Seeding, now: Callable[[], float]) -> None:
         self._shard = shard
         self._queues = queues
         self._seeding = seeding
@@ -109,13 +109,13 @@ class Actions:
         faults: list[OrderError] = []
         text = "\n".join(islice(_lines(path, zipped), 4 * MAX_SEEDS + 2))
         for seed in clean_seeds(read_seed_list(text, Source(path.name), fault=faults.append), faults.append):
-            self._seeding().add(seed)
+            self._seeding.add(seed)
             yield
         if faults:
             raise HoufengError(f"{len(faults)} lines hold no URL and were skipped, the first being {faults[0]}")
 
     def _act(self, action: str, line: str, scoped: bool) -> None:
-        queues, seeding = self._queues, self._seeding()
+        queues, seeding = self._queues, self._seeding
         text, hops, via = (*line.split(), "", "")[:3]
         if text.startswith(("dns:", "whois:")) or hops.endswith("P"):
             return
@@ -130,12 +130,8 @@ class Actions:
             seeding.plant(link, None if link.hops else inf)
         elif action == "force":
             queues.revisit(link, 0.0, self._now(), inf)
-        elif not (seen := queues.look_up(link)) or seen[0] != DONE:
-            if seen and seen[0] in (QUEUED, DUE):
-                if queues.is_lent(queues.waiting(link.key, seen)):
-                    return
-                queues.withdraw(link.key, seen)
-            queues.mark_done(link, Visit(0, self._now(), link.hops, link.via))
+        else:
+            queues.mark_fetched(link, Visit(0, self._now(), link.hops, link.via))
 
 
 def _lines(path: Path, zipped: bool) -> Iterator[str]:

@@ -15,6 +15,13 @@ def interval(settings: Recrawl, visit: Visit, before: Visit | None) -> float:
     return max(min(settings.min, settings.every), min(max(settings.max, settings.every), wanted))
 
 
+def again(link: Link) -> Link:
+    """The same request, with nothing of its last visit."""
+    fresh = Link(link.url)
+    fresh.post = link.post
+    return fresh
+
+
 def fetched_so_far(folder: JobFolder) -> Iterator[Link]:
     """For a job that is given `recrawl` after it began. Only the log still has their URLs."""
     for path in folder.logs.glob("crawl.log*"):

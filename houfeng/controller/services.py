@@ -1,48 +1,61 @@
 """What a strategy may ask of the crawl: see `houfeng.frontier.hooks.Crawl`."""
 
-import logging
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from math import inf, isfinite, isnan
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
+from houfeng.controller.run_state import Ending, RunState
+from houfeng.controller.seeding import Seeding
+from houfeng.controller.threads import Pool
+from houfeng.frontier.hosts import Hosts
 from houfeng.link import Link
+from houfeng.plugins import Findings
+from houfeng.reasons import said
 from houfeng.scope.urls import normalize
 
-if TYPE_CHECKING:
-    from houfeng.controller.controller import CrawlController
 
-log = logging.getLogger("houfeng")
+class Wishes:
+    """What the strategy has asked the loop to do."""
+
+    to_rescore = 0
+    wake_at = inf
 
 
+@dataclass
 class Services:
-    def __init__(self, controller: "CrawlController") -> None:
-        self._controller = controller
-        self.folder = controller.folder.path
-        self.to_rescore = 0
-        self.wake_at = inf
-
-    def now(self) -> float:
-        return self._controller.clock.now()
+    folder: Path
+    findings: Findings
+    now: Callable[[], float]
+    _wishes: Wishes
+    _hosts: Hosts
+    _seeding: Seeding
+    _background: Pool
+    _state: RunState
+    _on_fault: Callable[[str, Exception], None]
+    _turn_soon: Callable[[], None]
 
     def revisit(self, url: str, at: float, priority: float | None = None, via: str = "") -> None:
         link, priority = _link(url), inf if priority is None else float(priority)
         if via:
             link.hops, link.via = "L", _link(via).url
+            link.seed = self._seeding.seed_of(link.via)
         if not isfinite(at) or isnan(priority):
             raise ValueError(f"cannot revisit {url} at {at} with priority {priority}")
-        self._controller.seeding.revisit(link, float(at), self.now(), priority)
+        self._seeding.revisit(link, float(at), self.now(), priority)
 
     def rescore(self, count: int) -> None:
-        self.to_rescore = min(self.to_rescore + int(count), self._controller.queues.hosts.queued)
+        self._wishes.to_rescore = min(self._wishes.to_rescore + int(count), self._hosts.queued)
 
     def wake(self, at: float) -> None:
-        self.wake_at = min(self.wake_at, float(at))
+        self._wishes.wake_at = min(self._wishes.wake_at, float(at))
 
     def widen(self, url: str) -> None:
-        link, seeding = _link(url), self._controller.seeding
-        seeding.widen(link.url)
-        seeding.candidates.offer(link, inf)
+        link = _link(url)
+        self._seeding.widen(link.url)
+        self._seeding.candidates.offer(link, inf)
 
     def in_background(self, work: Callable[[], Any], done: Callable[[Any], None] | None = None) -> None:
         def finish(future: "Future[Any]") -> None:
@@ -51,13 +64,13 @@ class Services:
                 if done:
                     done(result)
             except Exception as error:
-                self._controller.faults.hook("in_background", error)
-            self._controller.turn_soon()
+                self._on_fault("in_background", error)
+            self._turn_soon()
 
-        self._controller.background.run(work, finish)
+        self._background.run(work, finish)
 
-    def finish(self, reason: str) -> None:
-        self._controller.end("finished", "FINISHED", str(reason))
+    def finish(self, reason: object) -> None:
+        self._state.end(Ending("finished", "FINISHED", said(reason)))
 
 
 def _link(url: str) -> Link:

@@ -7,17 +7,17 @@ from typing import Any
 Done = Callable[["Future[Any]"], None]
 
 
-class Lane:
-    """One thread and its backlog. `done(future)` runs on the main thread. Without `call_on_main`, so does the work."""
+class Pool:
+    """Threads and their backlog. `done(future)` runs on the main thread; without `call_on_main`, at once."""
 
-    def __init__(self, name: str, call_on_main: Callable[..., None] | None) -> None:
+    def __init__(self, name: str, call_on_main: Callable[..., None] | None, threads: int = 1) -> None:
         self.backlog = 0
         self._call_on_main = call_on_main
-        self._thread = ThreadPoolExecutor(1, name)
+        self._threads = ThreadPoolExecutor(threads, name)
 
     def run(self, work: Callable[[], Any], done: Done) -> None:
         self.backlog += 1
-        future = self._thread.submit(work)
+        future = self._threads.submit(work)
         if call := self._call_on_main:
             future.add_done_callback(lambda _: call(self._finish, done, future))
         else:
@@ -30,4 +30,4 @@ class Lane:
             done(future)
 
     def close(self, wait: bool) -> None:
-        self._thread.shutdown(wait, cancel_futures=True)
+        self._threads.shutdown(wait, cancel_futures=True)

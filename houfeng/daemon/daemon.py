@@ -11,9 +11,9 @@ from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.alerts.responder import FeedWatch, Responder
 from houfeng.daemon.alerts.webhooks import Courier
 from houfeng.daemon.home import Home
-from houfeng.daemon.jobs.commons import watch_blocklist
 from houfeng.daemon.jobs.job import Job
 from houfeng.daemon.jobs.minder import Minder
+from houfeng.daemon.jobs.neighbours import watch_blocklist
 from houfeng.daemon.jobs.policy import Policy
 from houfeng.daemon.jobs.registry import Registry
 from houfeng.daemon.settings import DaemonSettings

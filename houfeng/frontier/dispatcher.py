@@ -4,21 +4,16 @@ from collections.abc import Callable
 from math import inf, isnan
 from typing import Any, overload
 
-from houfeng.frontier import keys
 from houfeng.frontier.hooks import Frontier
+from houfeng.frontier.hosts import RECRAWLS
 from houfeng.frontier.queues import Queues
-from houfeng.frontier.records import DROPPED, QUEUED, encode
+from houfeng.frontier.records import DROPPED, QUEUED
 from houfeng.link import Link
 from houfeng.page import Page
+from houfeng.storage import keys
+from houfeng.storage.store import encode
 
-Fault = Callable[[str, Exception], None]  # told the hook's name and what it did wrong
-
-
-def _copy(link: Link) -> Link:
-    """Hooks get copies, so that nothing they do to one reaches the queues."""
-    copy = Link(link.url, link.hops, link.via, link.parent, link.wording, link.href)
-    copy.priority, copy.earlier, copy.memo = link.priority, link.earlier, link.memo
-    return copy
+Fault = Callable[[str, Exception, int], None]  # told the hook's name, what it did wrong, and how often in a row
 
 
 class ReadyHosts:
@@ -51,7 +46,7 @@ class ReadyHosts:
         if index not in self._shown:
             hosts = self._queues.hosts
             link = self._queues.best(hosts.active[hosts.ready[index][1]])
-            self._shown[index] = _copy(link), link
+            self._shown[index] = link.copy(), link
         return self._shown[index][0]
 
     def original(self, chosen: Any) -> Link:
@@ -62,7 +57,10 @@ class ReadyHosts:
 
 
 class Dispatcher:
-    """`streaks` counts, for each hook, the calls that have failed in a row."""
+    """Hooks get copies of links, so that nothing they do to one reaches the queues.
+
+    `streaks` counts, for each hook, the calls that have failed in a row.
+    """
 
     def __init__(self, queues: Queues, strategy: Frontier, max_wait: float, fault: Fault) -> None:
         self.queues = queues
@@ -72,6 +70,7 @@ class Dispatcher:
         self.ranks = type(strategy).schedule is not Frontier.schedule
         self._chooses = type(strategy).next is not Frontier.next
         self._learns = type(strategy).finished is not Frontier.finished
+        self.recrawling = self._recrawl_turn = False
         self._max_wait = max_wait
         self._fault = fault
 
@@ -95,10 +94,10 @@ class Dispatcher:
 
     def rescore(self, count: int) -> None:
         for queued in self.queues.going_round(count):
-            self._move(queued, _copy(queued))
+            self._move(queued, queued.copy())
 
     def _move(self, queued: Link, sighting: Link) -> None:
-        if queued.priority == inf or self.queues.is_lent(queued):
+        if queued.priority == inf or (queued.previous and queued.priority == -inf) or self.queues.is_lent(queued):
             return
         sighting.earlier = sighting.priority = queued.priority
         sighting.memo, memo_before = queued.memo, encode(queued.memo)
@@ -110,7 +109,7 @@ class Dispatcher:
             self.queues.enqueue(queued)
 
     def _score(self, link: Link) -> float | None:
-        shown = _copy(link)
+        shown = link.copy()
         try:
             answer = self.strategy.schedule(shown)
             if answer is not None and (isinstance(answer, str | bytes) or isnan(answer := float(answer))):
@@ -128,12 +127,29 @@ class Dispatcher:
     def next(self, now: float) -> Link | None:
         """Lend a link of a ready host, or none if the strategy would rather wait."""
         hosts = self.queues.hosts
-        link = self._choose(now) if self._chooses else self.queues.best(hosts.active[hosts.ready[0][1]])
+        link = self._host_of_recrawls() if self.recrawling else None
+        if not link:
+            link = self._choose(now) if self._chooses else self.queues.best(hosts.active[hosts.ready[0][1]])
         if link:
+            if self.recrawling:
+                link = self._taking_turns(link)
             self.holding_since = None
             self.queues.identify(link)
             hosts.lend(link.host, link.rank)
         return link
+
+    def _host_of_recrawls(self) -> Link | None:
+        """Every other fetch may go to a host that has only recrawls, which rank below everything."""
+        hosts, self._recrawl_turn = self.queues.hosts, not self._recrawl_turn
+        if self._recrawl_turn and (at := hosts.ready.bisect_left((RECRAWLS,))) < len(hosts.ready):
+            return self.queues.best(hosts.active[hosts.ready[at][1]])
+        return None
+
+    def _taking_turns(self, link: Link) -> Link:
+        """Within a host, recrawls and other links alternate, so that neither can starve the other."""
+        host = self.queues.hosts.active[link.host]
+        host.recrawl_turn = not host.recrawl_turn
+        return (host.recrawl_turn and link.rank < RECRAWLS and self.queues.first_recrawl(host)) or link
 
     def _choose(self, now: float) -> Link | None:
         ready, hosts = ReadyHosts(self.queues), self.queues.hosts
@@ -157,9 +173,12 @@ class Dispatcher:
 
     def finished(self, page: Page) -> None:
         if self._learns:
-            link, page.link = page.link, _copy(page.link)
+            link, page.link = page.link, page.link.copy()
             self._call("finished", page)
             page.link, page.url, page.host = link, link.url, link.host
+
+    def forgive(self) -> None:
+        self.streaks = dict.fromkeys(self.streaks, 0)
 
     def woken(self) -> None:
         self._call("woken")
@@ -177,4 +196,4 @@ class Dispatcher:
 
     def _failed(self, hook: str, error: Exception) -> None:
         self.streaks[hook] += 1
-        self._fault(hook, error)
+        self._fault(hook, error, self.streaks[hook])

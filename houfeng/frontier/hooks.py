@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from houfeng.link import Link
 from houfeng.order.model import Use
 from houfeng.page import Page
-from houfeng.plugins import Plugin
+from houfeng.plugins import Findings, Plugin
 
 BUILT_IN = {
     "adaptive": "houfeng.frontier.strategies.adaptive:Adaptive",
@@ -38,6 +38,7 @@ class Crawl(Protocol):
     """What a strategy may ask of the crawl, as `self.crawl`."""
 
     folder: Path  # the job's
+    findings: Findings  # so far, to be corrected on the main thread
 
     def now(self) -> float:
         """Seconds since the epoch, on a clock that never jumps and that tests and replays replace."""
@@ -74,16 +75,26 @@ class Frontier(Plugin):
     brings   Further processors that it needs.
     repeats  Whether `schedule` also sees links that are already queued, with `link.earlier` set.
     state    Plain data by string key, stored with the crawl. Assign a value again after changing it.
+    reads    The sections of the order that do nothing without a strategy such as this one.
+    live     The sections of the order whose changes its `reload` takes in while the job runs.
+    solitary Why it cannot be split among workers, if it cannot.
     """
 
     judge: Use | None = None
     brings: tuple[Use, ...] = ()
     repeats = False
+    reads: tuple[str, ...] = ()
+    live: tuple[str, ...] = ()
+    solitary = ""
     state: MutableMapping[str, Any]
     crawl: Crawl
 
     def start(self) -> None:
         """Called once at each start of the job, when `state` and `crawl` are ready."""
+
+    def named_urls(self) -> list[str]:
+        """URLs that the order gives this strategy to fetch. Like seeds, they may lie in a private network."""
+        return []
 
     def schedule(self, link: Link) -> float | None:
         """Called for each link in scope. Return its priority (higher goes first), or None to drop it.

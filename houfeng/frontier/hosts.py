@@ -12,19 +12,23 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator
 from itertools import islice
 from math import inf
+from typing import Literal
 
 from sortedcontainers import SortedList
 
-from houfeng.frontier import keys
-from houfeng.frontier.records import HostRecord, encode, read_host
-from houfeng.frontier.store import Store
+from houfeng.frontier.records import HostRecord, read_host
+from houfeng.reasons import Reason
+from houfeng.status import ROBOTS_FORBID
+from houfeng.storage import keys
+from houfeng.storage.store import Store, encode
 
 _BUFFERED = 65_536  # links in memory, shared out among the hosts
 _MOST_BUFFERED = 64
+RECRAWLS = keys.rank(-inf, 0)  # where they begin in a queue: behind all else, in the order in which they fell due
 
 
 class Host:
-    __slots__ = ("buffer", "head_is_gone", "lent", "name", "place", "prefix", "record")
+    __slots__ = ("buffer", "head_is_gone", "lent", "name", "place", "prefix", "record", "recrawl_turn", "recrawls_from")
 
     def __init__(self, name: str, record: HostRecord, key: bytes) -> None:
         self.name = name
@@ -33,6 +37,8 @@ class Host:
         self.buffer: list[tuple[bytes, bytes]] = []  # (rank, entry)
         self.head_is_gone = False
         self.place = ""  # ready, snoozed or retired
+        self.recrawl_turn = False
+        self.recrawls_from = RECRAWLS  # no queued recrawl has a smaller rank
         self.lent: bytes | None = None  # the rank of the link that is out; b"" if it is out on another's errand
 
     @property
@@ -42,9 +48,8 @@ class Host:
 
 def stored_hosts(store: Store) -> Iterator[tuple[str, HostRecord, bytes]]:
     """Each host's name, its record, and that record's key."""
-    for bucket in range(keys.BUCKETS):
-        for key, value in store.scan(bytes([bucket]) + b"h"):
-            yield key[2:].decode(), read_host(value), key
+    for key, value in store.scan_table(b"h"):
+        yield key[2:].decode(), read_host(value), key
 
 
 class Hosts:
@@ -135,6 +140,12 @@ class Hosts:
             host.buffer = [(key[-keys.RANK_SIZE :], entry) for key, entry in found]
         return host.buffer[0]
 
+    def first_recrawl(self, host: Host) -> tuple[bytes, bytes] | None:
+        for key, entry in self._store.scan(host.prefix, host.recrawls_from):
+            host.recrawls_from = key[-keys.RANK_SIZE :]
+            return host.recrawls_from, entry
+        return None
+
     def lend(self, name: str, rank: bytes) -> None:
         host = self.lent[name] = self.active[name]
         if host.place:
@@ -150,12 +161,51 @@ class Hosts:
         self.lend(name, b"")
         return 0.0
 
-    def give_back(self, name: str, wake: float) -> None:
+    def give_back(self, name: str, wake: float, delay: float | None = None) -> None:
+        """`delay` is the politeness delay, if the host was asked for anything."""
         host = self.change(name)
         host.lent = None
+        if delay is not None:
+            host.record.delay = delay
         if wake > host.record.wake:
             host.record.wake = wake
         del self.lent[name]
+
+    # What the hosts' replies show
+
+    def answered(self, name: str, witness: str = "") -> None:
+        """The host works, so its runs of failures are over."""
+        record = self.change(name).record
+        record.failures = record.silences = record.throttled = 0
+        record.reason, record.witness = "", witness or record.witness
+
+    def failed(self, name: str, run: Literal["failures", "silences", "throttled"]) -> int:
+        """Lengthen one of the host's runs of failures, and say how long it is."""
+        record = self.change(name).record
+        setattr(record, run, length := getattr(record, run) + 1)
+        return length
+
+    def hold(self, name: str, until: float, reason: Reason, retire: bool = False) -> None:
+        """Keep the host back. A job does not wait for one that is retired."""
+        record = self.change(name).record
+        record.wake, record.reason, record.retired = until, reason, retire
+
+    def count(self, name: str, status: int, size: int, page: bool, unchanged: bool, step: int) -> None:
+        """Add a line of crawl.log to the host's sums, or with a `step` of -1 take it out."""
+        record = self.change(name).record
+        if status <= 0:
+            record.forbidden += step * (status == ROBOTS_FORBID)
+            return
+        record.urls += step
+        record.bytes += size * step
+        record.pages += step * page
+        if unchanged and status == 304:
+            record.not_modified += step
+        elif unchanged:
+            record.same_digest += step
+            record.same_digest_bytes += size * step
+
+    # The commit
 
     def save(self) -> None:
         """Put the changed records into the pending batch."""

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 from math import inf
 
-from houfeng.frontier import keys, records
+from houfeng.frontier import records
 from houfeng.frontier.hosts import Host, Hosts
-from houfeng.frontier.records import DONE, DUE, QUEUED, REFUSED, Entry, Refusal, Visit, decode, encode
+from houfeng.frontier.records import DONE, DUE, QUEUED, REFUSED, Entry, Refusal, Visit
 from houfeng.frontier.sieve import Sieve
-from houfeng.frontier.store import Store
 from houfeng.link import Link
 from houfeng.scope.urls import canonical
+from houfeng.storage import keys
+from houfeng.storage.store import Store, decode, encode
 
 _RELEASED_AT_ONCE = 5000
 
@@ -38,10 +39,21 @@ class Queues:
         self.store.put(link.key, b"q" + link.rank + link.host.encode())
 
     def refuse(self, link: Link, rule: str) -> None:
-        self.store.put(link.key, b"r" + encode(Refusal(link.url, link.hops, link.via, rule)))
+        self.store.put(link.key, b"r" + encode(Refusal(link.url, link.hops, link.via, rule, link.seed, link.post)))
 
     def mark_done(self, link: Link, visit: Visit) -> None:
         self.store.put(link.key, b"d" + encode(visit))
+
+    def mark_fetched(self, link: Link, visit: Visit) -> None:
+        """A URL was had without being lent. If it waits for its first fetch, it waits no longer."""
+        seen = self.look_up(link)
+        if seen and seen[0] in (QUEUED, DUE):
+            waiting = self.waiting(link.key, seen)
+            if waiting.previous or self.is_lent(waiting):
+                return
+            self.withdraw(link.key, seen)
+        if not seen or seen[0] != DONE:
+            self.mark_done(link, visit)
 
     def dequeue(self, link: Link) -> None:
         """Take a link out of its host's queue. The caller gives it a new place."""
@@ -68,10 +80,23 @@ class Queues:
             link.previous = records.read_visit(seen[1:])
             if not link.via:
                 link.hops, link.via = link.previous.hops, link.previous.via
+            link.seed = link.previous.seed
         if at <= now:
             self.enqueue(link)
         else:
             self.put_off(link, at)
+
+    def keep_for_next_start(self, link: Link) -> None:
+        """The link is done, but what failed may work another day."""
+        self.store.put(link.key[:1] + b"a" + link.key, encode((link.priority, Entry.of(link))))
+
+    def kept_for_this_start(self) -> Iterator[Link]:
+        """Those links, each with all its tries. They are forgotten as they are given."""
+        for key, value in self.store.scan_table(b"a"):
+            self.store.delete(key)
+            priority, entry = records.read_due(value)
+            entry.attempts = 0
+            yield entry.link(priority)
 
     def coming_due(self) -> Iterator[tuple[float, Link]]:
         """The links that wait for a time, the earliest first. Call it with nothing pending."""
@@ -120,10 +145,20 @@ class Queues:
     def best(self, host: Host) -> Link:
         return _link(*self.hosts.front(host))
 
+    def first_recrawl(self, host: Host) -> Link | None:
+        found = self.hosts.first_recrawl(host)
+        return _link(*found) if found else None
+
     def identify(self, link: Link) -> None:
         """Set `link.key`."""
         form = canonical(link.url)
-        link.key = keys.seen(link.host, form.lower() if self._fold_case else form)
+        if self._fold_case:
+            form = form.lower()
+        if link.post:
+            form += f" {link.post.method} {link.post.body!r}"
+        elif link.hops[-1:] == "P":  # fetched for another shard, once for each URL that waits there
+            form += f" {link.via}"
+        link.key = keys.seen(link.host, form)
 
     def going_round(self, count: int) -> list[Link]:
         """The next `count` queued links, from where the last call left off. Call it with nothing pending."""
@@ -143,10 +178,9 @@ class Queues:
         return found
 
     def refusals(self) -> Iterator[Refusal]:
-        for bucket in range(keys.BUCKETS):
-            for _, seen in self.store.scan(bytes([bucket]) + b"s"):
-                if seen[0] == REFUSED:
-                    yield records.read_refusal(seen[1:])
+        for _, seen in self.store.scan_table(b"s"):
+            if seen[0] == REFUSED:
+                yield records.read_refusal(seen[1:])
 
     def save(self) -> None:
         self.hosts.save()

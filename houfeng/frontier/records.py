@@ -5,10 +5,8 @@ from typing import Any
 
 import msgspec
 
-from houfeng.link import Link
-
-encode = msgspec.msgpack.Encoder().encode
-decode = msgspec.msgpack.Decoder().decode
+from houfeng.link import Link, Post
+from houfeng.reasons import Reason
 
 # The first byte of a seen record, and what follows it.
 QUEUED = ord("q")  # rank + host
@@ -30,6 +28,8 @@ class Visit(msgspec.Struct, array_like=True, gc=False):
     modified: str = ""
     interval: float = 0.0  # between recrawls
     note: str = ""  # where it redirects, or why it failed
+    seed: str = ""
+    notes: str = ""  # as in the last column of crawl.log
 
 
 class Refusal(msgspec.Struct, array_like=True, gc=False):
@@ -37,6 +37,13 @@ class Refusal(msgspec.Struct, array_like=True, gc=False):
     hops: str
     via: str
     rule: str
+    seed: str = ""
+    post: Post | None = None
+
+    def link(self) -> Link:
+        link = Link(self.url, self.hops, self.via)
+        link.seed, link.post = self.seed, self.post
+        return link
 
 
 class Entry(msgspec.Struct, array_like=True, gc=False):
@@ -48,14 +55,17 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     memo: Any = None
     attempts: int = 0
     previous: Visit | None = None
+    seed: str = ""
+    post: Post | None = None
 
     @classmethod
     def of(cls, link: Link) -> "Entry":
-        return cls(link.url, link.hops, link.via, link.memo, link.attempts, link.previous)
+        return cls(link.url, link.hops, link.via, link.memo, link.attempts, link.previous, link.seed, link.post)
 
     def link(self, priority: float) -> Link:
         link = Link(self.url, self.hops, self.via)
         link.priority, link.memo, link.attempts, link.previous = priority, self.memo, self.attempts, self.previous
+        link.seed, link.post = self.seed, self.post
         return link
 
 
@@ -68,6 +78,7 @@ class Parcel(msgspec.Struct, array_like=True, gc=False):
     widens: bool = False  # it is a new seed's prefix, not a link
     wording: tuple[str, str] = ("", "")  # anchor, context
     parent: tuple[float, int] | None = None  # relevance, link count
+    reply: tuple[int, dict[str, str], bytes, str] | None = None  # to a relayed prerequisite, with its error
 
     def anchor(self, href: str) -> str:
         return self.wording[0]
@@ -81,10 +92,10 @@ class HostRecord(msgspec.Struct, array_like=True, gc=False):
     head: builtins.bytes = b""  # no queued rank is smaller
     wake: float = 0.0  # no fetch before this
     delay: float = 0.0  # the last politeness delay
-    reason: str = ""  # why it is held back or retired, if it is more than politeness
+    reason: Reason | str = ""  # why it is held back or retired, if it is more than politeness; text in format 1
     retired: bool = False
     failures: int = 0  # in a row, to reach the host at all
-    silences: int = 0  # in a row, to get a reply
+    silences: int = 0  # in a row, to get a page: no reply, or a server error
     throttled: int = 0  # 429 and 503 replies in a row
     urls: int = 0  # that got a reply, prerequisites too
     pages: int = 0
@@ -93,7 +104,8 @@ class HostRecord(msgspec.Struct, array_like=True, gc=False):
     same_digest: int = 0
     same_digest_bytes: int = 0
     not_modified: int = 0
-    traps: dict[str, int] | None = None  # links refused, by kind of trap
+    traps: dict[str, int] | None = None  # links refused, by kind of trap, in format 1
+    witness: str = ""  # a page that it lately served, by which to tell an outage from broken URLs
 
 
 read_entry = msgspec.msgpack.Decoder(Entry).decode

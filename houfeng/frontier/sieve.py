@@ -7,8 +7,8 @@ asked for new URLs gets a filter in memory. It is built when needed, not at star
 from array import array
 from itertools import islice
 
-from houfeng.frontier import keys
-from houfeng.frontier.store import Store
+from houfeng.storage import keys
+from houfeng.storage.store import Store
 
 _WORDS = 1 << 15  # of 64 bits, for one bucket: 32 MB if all have a filter
 _MOST_KEYS = 500_000  # in a bucket; with more, a filter would pass nearly everything

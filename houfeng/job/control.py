@@ -1,6 +1,6 @@
 """Asking a running job to do something: one JSON line each way, over a Unix socket that only its user can open.
 
-    {"command": "pause"}  ->  {"result": ...}  or  {"error": "why not"}
+    {"command": "pause", "job": IDENTITY}  ->  {"result": ...}  or  {"error": "why not"}
 
 pause, resume, stop  Fetches in flight finish first; watch the status for the new state.
 reload               Apply the job's order.yaml again: seeds, scope, delays and limits.
@@ -27,7 +27,7 @@ def ask(folder: JobFolder, command: str, timeout: float = 30.0, **arguments: Any
         connection.settimeout(timeout)
         try:
             connection.connect(folder.control.read_text())
-            connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
+            connection.sendall(json.dumps({"command": command, "job": folder.identity(), **arguments}).encode() + b"\n")
             with connection.makefile("rb") as replies:
                 line = replies.readline()
         except TimeoutError:
@@ -37,6 +37,8 @@ def ask(folder: JobFolder, command: str, timeout: float = 30.0, **arguments: Any
     if not line:
         raise NotRunning(f"{folder.path} is not running")
     reply = json.loads(line)
+    if "other" in reply:  # the folder is a copy, and the address in it is its original's
+        raise NotRunning(f"{folder.path} is not running")
     if "error" in reply:
         raise HoufengError(reply["error"])
     return reply["result"]

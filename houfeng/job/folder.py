@@ -39,6 +39,7 @@ class JobFolder:
         self.index = self.path / "indexes" / "index.cdxj"
         self.reports = self.path / "reports"
         self.findings = self.path / "findings.jsonl"
+        self.output = self.path / "output"  # the files of `Page.append`
         self.action = self.path / "action"
         self.state = self.path / "state"
         self.status = self.state / "status.json"
@@ -46,6 +47,11 @@ class JobFolder:
         self.committed = self.state / "findings.length"
         self.shards = self.state / "shards"  # how many, if not one
         self._format = self.state / "format"
+
+    def identity(self) -> str:
+        """Stays the same when the folder is moved, and differs in a copy."""
+        stat = self.state.stat()
+        return f"{stat.st_dev}:{stat.st_ino}"
 
     def shard_count(self) -> int:
         return int(self.shards.read_bytes()) if self.shards.exists() else 1

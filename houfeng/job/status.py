@@ -5,6 +5,8 @@ from typing import Literal
 import msgspec
 
 from houfeng.job.folder import JobFolder, replace_file
+from houfeng.losses import Loss
+from houfeng.reasons import Reason, reason
 
 # "stopped" was interrupted or killed, and resumes; "finished" ran out of URLs or reached a limit.
 State = Literal["preparing", "running", "pausing", "paused", "stopping", "stopped", "finished", "failed"]
@@ -23,6 +25,7 @@ class Totals(msgspec.Struct):
     same_digest_bytes: int = 0
     not_modified: int = 0  # revisits answered with 304
     relevant: int = 0  # pages that made a finding
+    warc_bytes: int = 0
     statuses: dict[int, int] = {}
     types: dict[str, list[int]] = {}  # MIME type -> [URLs, bytes]
     seconds: float = 0.0  # of running time
@@ -60,6 +63,26 @@ class Status(msgspec.Struct):
     rate: float = 0.0  # pages a second, lately
     byte_rate: float = 0.0
     alerts: int = 0  # warnings in logs/job.log since this start
+    cause: Reason | None = None  # `reason` as a value
+    left_behind: dict[str, Loss] = {}  # by the kinds of `houfeng.losses`
+    answered_at: float = 0.0  # when any host last answered, since this start
+    cut_off_at: float = -1.0  # when the run of failures began that last cost it a host which had been answering
+    failed_seeds: list[str] = []  # the first few, each with its fate, if it ended with nothing fetched
+
+    def become(self, state: State, cause: Reason | None) -> None:
+        self.state, self.cause, self.reason = state, cause, str(cause or "")
+
+    def add(self, other: "Status") -> None:
+        """Count in another shard's."""
+        self.totals.add(other.totals)
+        for name in ("queued", "due", "rate", "byte_rate", "alerts", "failed_seeds"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        for name in Hosts.__struct_fields__:
+            setattr(self.hosts, name, getattr(self.hosts, name) + getattr(other.hosts, name))
+        for kind, loss in other.left_behind.items():
+            self.left_behind.setdefault(kind, Loss()).add(loss)
+        self.answered_at = max(self.answered_at, other.answered_at)
+        self.cut_off_at = max(self.cut_off_at, other.cut_off_at)
 
 
 def read_status(folder: JobFolder) -> Status:
@@ -68,7 +91,7 @@ def read_status(folder: JobFolder) -> Status:
     except (FileNotFoundError, msgspec.DecodeError):
         status = Status(folder.path.name, "preparing")
     if status.state not in ("stopped", "finished", "failed") and not folder.is_running():
-        status.state, status.reason = "stopped", "its process ended without warning; start it again to resume"
+        status.become("stopped", reason("vanished"))
         status.rate = status.byte_rate = 0.0
     return status
 

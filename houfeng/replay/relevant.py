@@ -8,7 +8,7 @@ from houfeng.inputs.examples import NO, YES
 from houfeng.inputs.files import open_file, read_lines
 from houfeng.inputs.tables import NoHeader, Row, read_table
 from houfeng.job.folder import JobFolder
-from houfeng.replay.recording import Recording
+from houfeng.processors.fetch.recording import Recording
 from houfeng.scope.urls import canonical, normalize
 from houfeng.text.words import fold
 

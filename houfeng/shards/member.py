@@ -1,36 +1,35 @@
 """One shard of several. Links for other shards leave through an outbox that is written in the same batch as their page.
 
 A letter stays in the outbox until its receiver's note says that it is committed there, and is sent again if that takes
-long. So whatever the post loses, no link is lost, and "all notes say idle" means that the job is done.
+long. So whatever the transport loses, no link is lost, and "all notes say idle" means that the job is done.
 """
 
 import time
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from houfeng.controller.shard import Shard
-from houfeng.frontier import keys
-from houfeng.frontier.records import Entry, Parcel, encode
+from houfeng.controller.shard import Shard, Ties
+from houfeng.frontier.records import Entry, Parcel
 from houfeng.job.folder import JobFolder
 from houfeng.job.status import Status, Totals
 from houfeng.link import Link
-from houfeng.order.load import load_order
+from houfeng.reasons import reason
 from houfeng.shards import notes
 from houfeng.shards.notes import HUB, Letter, Note, Orders
-from houfeng.shards.post import Courier, Incoming, Outgoing, Post
-
-if TYPE_CHECKING:
-    from houfeng.controller.controller import CrawlController
+from houfeng.shards.transport import Courier, Incoming, Outgoing, Transport
+from houfeng.storage import keys
+from houfeng.storage.store import encode
 
 BOOKS = keys.MEMORY + b"post"
 _WINDOW = 500  # letters on their way to one shard
 _BACKLOG = 20_000  # letters in the outbox, at which fetching waits
+_LIMITED = ("pages", "bytes", "same_digest", "same_digest_bytes", "not_modified", "warc_bytes")
 _RESEND_AFTER = 3.0
-_BY_HUB = "with the whole job"
+_BY_HUB = reason("with-the-job")
 
 
 class Books(msgspec.Struct):
@@ -50,28 +49,26 @@ def _is_busy(status: Status) -> bool:
 
 
 class Member(Shard):
-    def __init__(self, job: JobFolder, index: int, count: int, post: Post) -> None:
+    def __init__(self, job: JobFolder, index: int, count: int, transport: Transport) -> None:
         self.index, self.count = index, count
         self.store_path = job.store(index, count)
         self.home = notes.part(job, index, count)
         self.home.create()
         self.outbox = self
-        self._post = post
+        self._transport = post
         self._parcels: dict[int, list[Parcel]] = {}
         self._taken: list[Any] = []
         self._orders: Orders | None = None
-        self._others = (0, 0)  # their pages and bytes
+        self._others = Totals()
         self._synced_at: tuple[int, ...] = ()
 
-    def attach(self, controller: "CrawlController") -> None:
-        self._crawl, self._store = controller, controller.store
+    def attach(self, ties: Ties) -> None:
+        self._ties, self._store = ties, ties.commit_log.store
         stored, zeros = self._store.get(BOOKS), [0] * self.count
         self._books = msgspec.msgpack.decode(stored, type=Books) if stored else Books(zeros[:], zeros[:], zeros[:])
         self._sent = self._books.delivered[:]
         self._heard = [time.monotonic()] * self.count  # when each shard last took a letter, or had none to take
-        self._courier = Courier(
-            self._post, self.index, controller.reactor, controller.guarded, self._pack, self._unpack
-        )
+        self._courier = Courier(self._transport, self.index, ties.loop, self._pack, self._unpack)
 
     def start(self) -> None:
         self._courier.go()
@@ -81,9 +78,12 @@ class Member(Shard):
 
     def send(self, link: Link, priority: float | None = None, at: float | None = None) -> None:
         parcel = Parcel(Entry.of(link), priority, at)
-        if priority is None and link.parent and self._crawl.frontier.ranks:
+        if priority is None and link.parent and self._ties.ranks:
             parcel.wording, parcel.parent = (link.anchor, link.context), (link.relevance, link.parent.link_count)
-        self._parcels.setdefault(keys.shard_of(keys.site(link.host)[0], self.count), []).append(parcel)
+        self.post(link.host, parcel)
+
+    def post(self, host: str, parcel: Parcel) -> None:
+        self._parcels.setdefault(keys.shard_of(keys.site(host)[0], self.count), []).append(parcel)
 
     def announce(self, seed: str) -> None:
         for shard in set(range(self.count)) - {self.index}:
@@ -97,11 +97,11 @@ class Member(Shard):
             self._parcels.clear()
             self._store.put(BOOKS, encode(self._books))
 
-    def pages_allowed(self, limit: int) -> int:
+    def pages_allowed(self, limit: float) -> int:
         return self._orders.given[self.index] - self._books.returned if self._orders else 0
 
-    def job_totals(self, own: Totals) -> tuple[int, int]:
-        return own.pages + self._others[0], own.bytes + self._others[1]
+    def job_totals(self, own: Totals) -> Totals:
+        return Totals(**{name: getattr(own, name) + getattr(self._others, name) for name in _LIMITED})
 
     def may_fetch(self) -> bool:
         return self._orders is not None and not self._courier.trouble and self._undelivered() < _BACKLOG
@@ -116,22 +116,19 @@ class Member(Shard):
         return sum(self._books.written) - sum(self._books.delivered)
 
     def _note(self, status: Status, closed: bool = False) -> Note:
-        crawl, recorder = self._crawl, self._crawl.recorder
-        synced = recorder.crawl_log.synced, recorder.findings.file.synced
-        idle = crawl.is_idle() and not self._undelivered()
-        return Note(status, idle, self._books.received, synced, self._books.returned, self._has_work(), closed)
-
-    def _has_work(self) -> bool:
-        hosts = self._crawl.queues.hosts
-        return bool(hosts.ready or hosts.lent or hosts.next_wake() < self._crawl.clock.now() + 5)
+        crawling, books = self._ties.crawling, self._books
+        idle = crawling.is_idle() and not self._undelivered()
+        synced = self._ties.commit_log.synced_lengths()
+        return Note(status, idle, books.received, synced, books.returned, crawling.has_work(), closed)
 
     def _pack(self) -> tuple[Outgoing, Callable[[], None] | None]:
-        crawl, books, now = self._crawl, self._books, time.monotonic()
-        crawl.commit()
-        if not self._has_work() and (spare := self.pages_allowed(0) - crawl.recorder.totals.pages) > 0:
+        crawling, books, now = self._ties.crawling, self._books, time.monotonic()
+        crawling.commit()
+        status = self._status = self._ties.status()
+        if not crawling.has_work() and (spare := self.pages_allowed(0) - status.totals.pages) > 0:
             books.returned += spare
             self._store.put(BOOKS, encode(books))
-            crawl.commit()
+            crawling.commit()
         letters = []
         for shard in range(self.count):
             if self._sent[shard] <= books.delivered[shard] or now - self._heard[shard] > _RESEND_AFTER:
@@ -141,7 +138,7 @@ class Member(Shard):
             for serial, (_, parcels) in enumerate(islice(stored, max(0, last - first + 1)), first):
                 letters.append((shard, notes.encode(Letter(self.index, serial, parcels))))
                 self._sent[shard] = serial
-        outgoing, self._taken = Outgoing(notes.encode(self._note(crawl.meter.status())), letters, self._taken), []
+        outgoing, self._taken = Outgoing(notes.encode(self._note(status)), letters, self._taken), []
         # What others are told must outlast a power cut here, or they would drop letters that this shard has forgotten.
         told, self._synced_at = self._synced_at, (*books.written, *books.received, books.returned)
         return outgoing, partial(self._store.put_now, keys.MEMORY + b"told", b"") if told != self._synced_at else None
@@ -153,7 +150,7 @@ class Member(Shard):
         for identity, data in incoming.letters:
             self._taken.append(identity)
             if data and (letter := notes.read_letter(data)).serial == books.received[letter.sender] + 1:
-                self._crawl.seeding.receive(letter.parcels, self._crawl.clock.now())
+                self._ties.receive(letter.parcels)
                 books.received[letter.sender] += 1
         others = {
             shard: notes.read_note(data) for shard, data in incoming.notes.items() if shard not in (HUB, self.index)
@@ -163,25 +160,24 @@ class Member(Shard):
                 books.delivered[shard] += 1
                 self._store.delete(_key(shard, books.delivered[shard]))
                 self._heard[shard] = time.monotonic()
-        totals = [note.status.totals for note in others.values()]
-        self._others = sum(each.pages for each in totals), sum(each.bytes for each in totals)
+        self._others = Totals()
+        for note in others.values():
+            self._others.add(note.status.totals)
         if (after := encode(books)) != before:
             self._store.put(BOOKS, after)
-        limits = self._crawl.order.limits
-        all_busy = _is_busy(self._crawl.meter.status()) and all(_is_busy(note.status) for note in others.values())
-        self._courier.hurried = bool(limits.pages or limits.bytes or not all_busy)
         if HUB in incoming.notes:
             self._obey(notes.read_orders(incoming.notes[HUB]))
-        self._crawl.turn_soon()
+        all_busy = _is_busy(self._status) and all(_is_busy(note.status) for note in others.values())
+        self._courier.hurried = not all_busy or not self._orders or self._orders.limited
+        self._ties.loop.turn_soon()
 
     def _obey(self, orders: Orders) -> None:
-        crawl, before, self._orders = self._crawl, self._orders, orders
+        state, before, self._orders = self._ties.state, self._orders, orders
         if before and orders.reloads != before.reloads:
-            crawl.commit()
-            crawl.apply(load_order(crawl.folder.order))
-        if orders.paused and not crawl.paused:
-            crawl.pause(_BY_HUB)
-        elif not orders.paused and crawl.paused == _BY_HUB:
-            crawl.resume()
+            self._ties.reload()
+        if orders.paused and not state.paused:
+            state.pause(_BY_HUB)
+        elif not orders.paused and state.paused == _BY_HUB:
+            state.resume()
         if orders.ending:
-            crawl.end(*orders.ending)
+            state.end(orders.ending)

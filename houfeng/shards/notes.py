@@ -2,8 +2,9 @@
 
 import msgspec
 
+from houfeng.controller.run_state import Ending
 from houfeng.job.folder import JobFolder
-from houfeng.job.status import State, Status
+from houfeng.job.status import Status
 
 HUB = -1
 
@@ -14,7 +15,7 @@ class Note(msgspec.Struct):
     status: Status
     idle: bool  # nothing to fetch, and no letter that is not yet received
     received: list[int]  # from each shard, the serial of the last letter; all before it are received too
-    synced: tuple[int, int]  # how much of its log and its findings the hub may read
+    synced: dict[str, int]  # how much of each of its files the hub may read, by their paths within the job
     returned: int  # pages of the limit that it has given back, ever
     wants: bool  # more of them
     closed: bool = False
@@ -26,7 +27,8 @@ class Orders(msgspec.Struct):
     given: list[int]  # pages of the limit that each shard has been given, ever
     paused: bool = False
     reloads: int = 0
-    ending: tuple[State, str, str] | None = None
+    limited: bool = False  # in pages or bytes, so that the shards must keep each other up to date
+    ending: Ending | None = None
 
 
 class Letter(msgspec.Struct, array_like=True):

@@ -6,16 +6,16 @@ from contextlib import ExitStack
 
 from houfeng import plugins
 from houfeng.controller.recorder import Recorder
-from houfeng.frontier import keys
 from houfeng.frontier.queues import Queues
-from houfeng.frontier.records import REFUSED, decode, encode
-from houfeng.frontier.store import Store
+from houfeng.frontier.records import REFUSED
 from houfeng.job.folder import JobFolder, replace_file
 from houfeng.job.status import Totals
 from houfeng.order.model import CrawlOrder, Use
 from houfeng.shards import notes
 from houfeng.shards.member import BOOKS
 from houfeng.shards.merger import Merger, hub_processors, hub_store
+from houfeng.storage import keys
+from houfeng.storage.store import Store, decode, encode
 
 _BATCH = 20_000
 _OF_ONE_STORE = (keys.FILES, keys.JOURNAL, keys.COUNTS, keys.TOTALS, BOOKS, keys.MEMORY + b"synced")
@@ -50,10 +50,10 @@ def _rebuild(order: CrawlOrder, job: JobFolder, before: int, count: int) -> None
         for index, store in enumerate(old):
             home = notes.part(job, index, before) if before > 1 else job
             home.create()
-            recorder = Recorder(order, job, home, index, Queues(store, order.scope.fold_case))
+            recorder = Recorder(job, home, index, Queues(store, order.scope.fold_case))
             recorder.commit(recorder.last_commit)
             totals.add(recorder.totals)
-            lengths.append((recorder.crawl_log.length, recorder.findings.file.length))
+            lengths.append(recorder.commit_log.lengths())
             recorder.close()
         old_hub = old[0]
         if before > 1:
@@ -87,7 +87,7 @@ def _deal(old: list[Store], new: list[Store], central: tuple[bytes, ...]) -> Non
         for key, value in store.snapshot():
             if key[0] < keys.BUCKETS:
                 target = new[keys.shard_of(key[0], len(new))]
-                if keys.shard_of(key[0], len(old)) == index:
+                if keys.shard_of(key[0], len(old)) == index or (key[1:2] == b"l" and target.get(key) is None):
                     _put(target, key, value)
                 elif key[1:2] == b"s" and value[0] == REFUSED and target.get(key) is None:
                     _put(target, key, value)  # any shard may refuse a link, but its owner knows better

@@ -3,13 +3,14 @@
 import secrets
 from pathlib import Path
 
-from houfeng.controller.child import Child
-from houfeng.controller.supervisor import Supervisor
+from houfeng.controller.process import crawler
 from houfeng.job.folder import JobFolder, replace_file
 from houfeng.shards import notes
 from houfeng.shards.hub import Hub
 from houfeng.shards.member import Member
-from houfeng.shards.post import LocalPost, Post
+from houfeng.shards.transport import LocalTransport, Transport
+from houfeng.supervisor.child import Child
+from houfeng.supervisor.supervisor import Supervisor
 
 
 def run_file(job: JobFolder) -> Path:
@@ -22,18 +23,23 @@ def team(supervisor: Supervisor, count: int, server: str | None) -> list[Child]:
     job = supervisor.folder
     for index in range(count):
         notes.part(job, index, count).create()
-    post: Post
+    transport: Transport
     if server is None:
         run_file(job).unlink(missing_ok=True)
-        post = LocalPost(job.split(count) / "post.sqlite")
-        post.reset()
+        transport = LocalTransport(job.split(count) / "transport.sqlite")
+        transport.reset()
     else:
-        from houfeng.shards.valkey import ValkeyPost
+        from houfeng.shards.valkey import ValkeyTransport
 
-        post = ValkeyPost(server, secrets.token_hex(8))
-        post.check()
-        replace_file(run_file(job), post.run.encode(), sync=True)
+        transport = ValkeyTransport(server, secrets.token_hex(8))
+        transport.check()
+        replace_file(run_file(job), transport.run.encode(), sync=True)
     hub = Child(
-        job, lambda pulse: Hub(supervisor.current_order(), job, count, post, server is None, pulse), job.job_log
+        job,
+        lambda heartbeat: Hub(supervisor.current_order(), job, count, transport, server is None, heartbeat),
+        job.job_log,
     )
-    return [hub, *(supervisor.crawler(Member(job, index, count, post)) for index in range(count) if server is None)]
+    return [
+        hub,
+        *(crawler(supervisor, Member(job, index, count, transport)) for index in range(count) if server is None),
+    ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from houfeng.errors import HoufengError
 from houfeng.shards.notes import HUB
-from houfeng.shards.post import LETTERS_AT_ONCE, Incoming, Outgoing, Unreachable
+from houfeng.shards.transport import LETTERS_AT_ONCE, Incoming, Outgoing, Unreachable
 
 try:
     import redis
@@ -31,7 +31,7 @@ def reaching() -> Iterator[None]:
         raise Unreachable(str(error)) from None
 
 
-class ValkeyPost:
+class ValkeyTransport:
     """`run` names the keys. The URL may hold a password, so it is never stored or shown."""
 
     def __init__(self, url: str, run: str) -> None:

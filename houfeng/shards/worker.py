@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import LockError
 
-from houfeng.controller.child import Child
-from houfeng.controller.supervisor import Supervisor
+from houfeng.controller.process import crawler
 from houfeng.errors import HoufengError
 from houfeng.job.folder import JobFolder
 from houfeng.job.log import log_to
@@ -21,9 +20,11 @@ from houfeng.job.status import read_status
 from houfeng.order.load import load_order
 from houfeng.shards import notes
 from houfeng.shards.member import Member
-from houfeng.shards.post import Unreachable
 from houfeng.shards.team import run_file
-from houfeng.shards.valkey import ValkeyPost, reaching
+from houfeng.shards.transport import Unreachable
+from houfeng.shards.valkey import ValkeyTransport, reaching
+from houfeng.supervisor.child import Child
+from houfeng.supervisor.supervisor import Supervisor
 
 log = logging.getLogger("houfeng")
 
@@ -42,8 +43,8 @@ class Holding(NamedTuple):
 class Worker:
     def __init__(self, job: JobFolder, server: str) -> None:
         self._job = job
-        self._post = ValkeyPost(server, "")
-        self._post.check()
+        self._transport = ValkeyTransport(server, "")
+        self._transport.check()
         self._await_run()
         self._count = job.shard_count()
         self._supervisor = Supervisor(job, load_order(job.order), self._tend)
@@ -62,8 +63,8 @@ class Worker:
         deadline = time.monotonic() + _WAIT_FOR_JOB
         while True:
             with suppress(FileNotFoundError, Unreachable), reaching():
-                self._post.run = run_file(self._job).read_text()
-                if self._post.server.hexists(self._post.key("notes"), notes.HUB) and not self._has_ended():
+                self._transport.run = run_file(self._job).read_text()
+                if self._transport.server.hexists(self._transport.key("notes"), notes.HUB) and not self._has_ended():
                     return
             if time.monotonic() > deadline:
                 raise HoufengError(
@@ -74,7 +75,7 @@ class Worker:
 
     def _has_ended(self) -> bool:
         """This run, that is: the job is over, its hub is gone, or it has been started anew."""
-        current = run_file(self._job).exists() and run_file(self._job).read_text() == self._post.run
+        current = run_file(self._job).exists() and run_file(self._job).read_text() == self._transport.run
         return not current or read_status(self._job).state in ("finished", "stopped", "failed")
 
     def _tend(self) -> None:
@@ -105,8 +106,8 @@ class Worker:
 
     def _take_share(self, now: float) -> None:
         """The more shards a worker holds, the longer it leaves a vacant one to others. One with none may ask."""
-        server, hungry = self._post.server, self._post.key("hungry")
-        owners = server.mget([self._post.key(f"lock:{index}") for index in range(self._count)])
+        server, hungry = self._transport.server, self._transport.key("hungry")
+        owners = server.mget([self._transport.key(f"lock:{index}") for index in range(self._count)])
         self._vacant_since = {n: self._vacant_since.get(n, now) for n, owner in enumerate(owners) if not owner}
         for index, since in self._vacant_since.items():
             if index not in self._held and now - since >= min(len(self._held), 3) * 1.5 * _RENEW_EVERY:
@@ -117,16 +118,16 @@ class Worker:
             self._close(max(self._held), "another worker has none")
 
     def _take(self, index: int) -> None:
-        lock = self._post.server.lock(self._post.key(f"lock:{index}"), timeout=LEASE)
+        lock = self._transport.server.lock(self._transport.key(f"lock:{index}"), timeout=LEASE)
         if not lock.acquire(blocking=False):
             return
-        member, files = Member(self._job, index, self._count, self._post), ExitStack()
+        member, files = Member(self._job, index, self._count, self._transport), ExitStack()
         try:
             files.enter_context(member.home.locked(patience=0))
         except HoufengError:
             return lock.release()
         log.info("shard %d is taken", index)
-        self._held[index] = Holding(lock, self._supervisor.crawler(member), files)
+        self._held[index] = Holding(lock, crawler(self._supervisor, member), files)
         return self._supervisor.start(self._held[index].child)
 
     def _close(self, index: int, reason: str) -> None:

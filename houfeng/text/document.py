@@ -65,6 +65,11 @@ class Document:
         """Whether the body is of a kind that analysis can read."""
         return self.mime in TEXT_TYPES
 
+    @property
+    def analysable(self) -> bool:
+        """Whether analysis processors take it, unless they choose for themselves."""
+        return True
+
     @view
     def decoded(self) -> tuple[str, str]:
         """The body's encoding and its characters."""
@@ -127,6 +132,13 @@ class Document:
         from houfeng.text.article import extract
 
         return extract(self)
+
+    def rewrite(self, markup: str) -> None:
+        """Have later steps read this HTML in place of the body. The archive keeps the reply as it came."""
+        for name in ("decoded", "tree", "title", "text", "prose", "words", "article"):
+            self.__dict__.pop(name, None)
+        self.body, self.mime = markup.encode(errors="replace"), "text/html"
+        self.content_type = "text/html; charset=utf-8"
 
     def as_record(self) -> dict[str, Any]:
         record = {"url": self.url, "title": None, "published": self.published, "text": None}

@@ -5,12 +5,12 @@ import shutil
 
 import pytest
 
-from houfeng.frontier import keys
-from houfeng.frontier.store import Store
 from houfeng.job.folder import JobFolder
 from houfeng.order.load import load_order
 from houfeng.shards import notes
 from houfeng.shards.merger import Merger, hub_store
+from houfeng.storage import keys
+from houfeng.storage.store import Store
 from tests.support.jobs import archived, crawl, crawl_log, houfeng, write_order
 from tests.support.whole import TOPIC, assert_whole, grown, woven
 

@@ -39,7 +39,7 @@ def test_a_tail_lost_in_a_power_cut(tmp_path, name, zeros):
     job = tmp_path / "job"
     with grown(40) as site:
         controller = jobs.controller(tmp_path, site.url, limits={"pages": 25}, **TOPIC)
-        controller.recorder.ledger.sync = lambda: None  # the power goes before any sync
+        controller.recorder.commit_log.sync = lambda: None  # the power goes before any sync
         controller.run()
         path = next(job.glob(name))
         size = path.stat().st_size

@@ -10,15 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from houfeng.frontier import hosts, keys, sieve
+from houfeng.frontier import hosts, sieve
 from houfeng.frontier.dispatcher import Dispatcher
 from houfeng.frontier.hooks import Frontier
 from houfeng.frontier.queues import Queues
 from houfeng.frontier.records import REFUSED, Visit
-from houfeng.frontier.state import State
-from houfeng.frontier.store import Store
 from houfeng.link import Link
 from houfeng.page import Page
+from houfeng.storage import keys
+from houfeng.storage.state import State
+from houfeng.storage.store import Store
 
 DELAY = 2.0
 

@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+from houfeng.processors.extract.extractor import extract
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,6 @@ from houfeng.link import Link
 from houfeng.order.model import Extract, Fetch, Robots
 from houfeng.page import Page
 from houfeng.processors.content import read_reply
-from houfeng.processors.extract.extractor import extract
 from houfeng.processors.write import cdxj, mirror
 from houfeng.scope.urls import canonical, normalize, resolve
 from tests.support.replies import parse

@@ -1,6 +1,6 @@
-from houfeng.frontier.records import decode, encode
 from houfeng.frontier.strategies import experience
 from houfeng.frontier.strategies.experience import Experience
+from houfeng.storage.store import decode, encode
 
 
 def test_terms_of_pages_that_paid_are_lifted():

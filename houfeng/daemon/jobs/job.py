@@ -20,7 +20,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from houfeng.controller.changes import check_resume, fixed_part
+from houfeng.controller.order_changes import check_resume, fixed_part
 from houfeng.daemon.errors import Conflict, NotFound
 from houfeng.daemon.home import Home, read_json, write_json
 from houfeng.daemon.jobs.files import ORDER_NAMES, RUN_NAME
@@ -125,7 +125,7 @@ class Job:
     def why(self, url: str) -> dict[str, Any]:
         if self.is_active():
             return self.ask("why", url=url)
-        from houfeng.controller.asking import why
+        from houfeng.controller.explain import why
 
         with self.lock:  # a stopped run's store is opened, and its order loaded with no further check
             self.policy.load(self.last_run().order, self.path)
@@ -337,7 +337,7 @@ def _stamp(when: float) -> str:
 
 def _copy(source: str, target: str) -> None:
     """LevelDB's tables and a checkpoint's WARC files never change, so a copy may share them."""
-    from houfeng.controller.checkpoint import link_or_copy
+    from houfeng.storage.checkpoint import link_or_copy
 
     (link_or_copy if source.endswith((".ldb", ".warc.gz")) else shutil.copy2)(source, target)
 

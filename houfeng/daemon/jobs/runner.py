@@ -8,7 +8,7 @@ import time
 import msgspec
 
 from houfeng.daemon.home import Home, write_json
-from houfeng.daemon.jobs.commons import SharedCommons
+from houfeng.daemon.jobs.neighbours import DaemonNeighbours
 from houfeng.daemon.jobs.policy import Policy
 from houfeng.errors import HoufengError
 from houfeng.job.folder import JobFolder
@@ -29,7 +29,7 @@ def main() -> int:
     try:
         order = args.policy.load(run.order, run.path.parent)
         args.policy.hand_over(order, run)
-        return run_job(order, run, commons=SharedCommons(args.home, run), paused=args.paused)
+        return run_job(order, run, neighbours=DaemonNeighbours(args.home, run), paused=args.paused)
     except HoufengError as error:
         print(error, file=sys.stderr)
         if not run.is_running():

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from houfeng.frontier.strategies.best_first import Patient
 from houfeng.frontier.strategies.experience import Experience
-from houfeng.frontier.strategies.worth import Appraiser, judged_worth
+from houfeng.frontier.strategies.page_value import Appraiser, judged_worth
 from houfeng.link import Link
 from houfeng.order import model
 from houfeng.page import Page

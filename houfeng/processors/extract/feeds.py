@@ -5,9 +5,9 @@ from typing import Any
 
 from lxml import etree
 
+from houfeng.outlinks import Outlinks
 from houfeng.page import Page
 from houfeng.processors.extract import pagers
-from houfeng.processors.extract.outlinks import Outlinks
 from houfeng.scope.urls import resolve
 
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S)

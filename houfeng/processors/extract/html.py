@@ -7,9 +7,9 @@ import frostwork
 
 from houfeng.http.sniff import charset
 from houfeng.order.model import Extract
+from houfeng.outlinks import Outlinks
 from houfeng.page import Page
 from houfeng.processors.extract import css, pagers, scripts
-from houfeng.processors.extract.outlinks import Outlinks
 from houfeng.scope.urls import resolve
 
 _LAZY = (

@@ -1,6 +1,7 @@
-"""Pages as files. Whatever the URL, its file lies under the mirror's folder and is no other URL's."""
+"""The `mirror` step: pages as files. Whatever the URL, its file lies under the mirror's folder and is no other URL's."""
 
 import re
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -8,6 +9,7 @@ from xxhash import xxh3_64_hexdigest
 
 from houfeng.http.codings import decode_content
 from houfeng.page import Page
+from houfeng.processors.base import Processor, Step
 
 _UNSAFE = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|~\ufffd]|^[.\s]|[.\s]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))', re.I
@@ -42,13 +44,31 @@ def path_for(url: str) -> Path:
     return Path(scheme[:-1], _name(host.replace(":", "+")), *folders, last)
 
 
+class WriteMirror(Processor):
+    essential = True
+
+    @property
+    def enabled(self) -> bool:
+        return self.order.mirror
+
+    def accepts(self, page: Page) -> bool:
+        return page.status == 200 and page.request.method == "GET" and not (page.prerequisite or page.unchanged)
+
+    def process(self, page: Page) -> Step:
+        return partial(store, page, self.crawl.folder.path / "mirror")
+
+
 def store(page: Page, folder: Path) -> None:
+    assert page.response
     file = folder / path_for(page.url)
     file.parent.mkdir(parents=True, exist_ok=True)
-    payload, coding = page.exchange.reply.payload, page.headers.get("content-encoding")
+    wire, coding = page.response.wire, page.headers.get("content-encoding")
     draft = file.with_name(".draft")
     with open(draft, "wb") as out:
-        out.writelines(
-            [decode_content(payload.read(payload.size), coding, _MOST_DECODED)] if coding else payload.blocks()
-        )
+        if not wire:
+            out.write(page.response.body)
+        elif coding:
+            out.write(decode_content(wire.payload.read(wire.payload.size), coding, _MOST_DECODED))
+        else:
+            out.writelines(wire.payload.blocks())
     draft.replace(file)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,10 +10,11 @@ from pathlib import Path
 
 from isal import igzip_lib, isal_zlib
 
-from houfeng.http.logins import redact
 from houfeng.http.spool import Spool
+from houfeng.messages import Blocks, Response
 from houfeng.page import Page
 
+OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length")  # headers that a decoded body outdates
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit"
 _BASE32 = [a + b for a in "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567" for b in "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"]
 _SHIFTS = range(150, -1, -10)
@@ -67,15 +69,17 @@ def warcinfo(filename: str, date: float, facts: dict[str, str]) -> bytes:
 
 def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple[Iterable[bytes], int, bytes]:
     """The response or revisit record in pieces, its length, and the records that go with it."""
-    exchange = page.exchange
-    reply, request, head = exchange.reply, exchange.request, exchange.reply.head
+    response = page.response
+    assert response
+    wire = response.wire
+    head, body = (wire.head, wire.body) if wire else _made_up(response)
     common = f"WARC-Target-URI: {page.url}\r\nWARC-Date: {iso_time(page.started)}\r\n"
-    if exchange.secret:
-        request, head = redact(request), redact(head)
-        if (request, head) != (exchange.request, reply.head):
-            common += "Houfeng-Redacted: credentials\r\n"
+    if not wire:
+        common += "Houfeng-Made-By: a fetch step that kept no wire bytes\r\n"
+    elif wire.redacted:
+        common += "Houfeng-Redacted: credentials\r\n"
     record_id = _new_id()
-    fields = f"{common}WARC-IP-Address: {exchange.address}\r\n" if exchange.address else common
+    fields = f"{common}WARC-IP-Address: {wire.address}\r\n" if wire and wire.address else common
     main: Iterable[bytes]
     if page.unchanged:
         before = page.link.previous
@@ -89,19 +93,17 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
         length = len(record)
     else:
         fields += f"WARC-Payload-Digest: {page.digest}\r\n"
-        if reply.truncated:
-            fields += f"WARC-Truncated: {reply.truncated}\r\n"
+        if response.truncated:
+            fields += f"WARC-Truncated: {response.truncated}\r\n"
         kind, content_type = "response", "application/http; msgtype=response"
         if not head:  # HTTP/0.9 has no head, so it is stored as what it is
             kind, content_type = "resource", page.mime or "application/octet-stream"
-        start = _start(
-            kind, record_id, fields, content_type, digest(head, reply.wire.blocks()), len(head) + reply.wire.size
-        )
-        main, length = _compressed(start + head, reply.wire, spool_folder)
+        start = _start(kind, record_id, fields, content_type, digest(head, body.blocks()), len(head) + body.size)
+        main, length = _compressed(start + head, body, spool_folder)
     common += f"WARC-Concurrent-To: {record_id}\r\n"
-    others = _small("request", common, "application/http; msgtype=request", request)
-    if reply.preamble:  # apart, because replay tools would take an interim reply for the answer
-        others += _small("metadata", common, "application/http; msgtype=response", reply.preamble)
+    others = _small("request", common, "application/http; msgtype=request", wire.request) if wire else b""
+    if wire and wire.preamble:  # apart, because replay tools would take an interim reply for the answer
+        others += _small("metadata", common, "application/http; msgtype=response", wire.preamble)
     if metadata:
         link = page.link
         route = f"via: {link.via}\r\nhopsFromSeed: {link.hops}" if link.hops else "seed: "
@@ -110,7 +112,18 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
     return main, length, others
 
 
-def _compressed(start: bytes, body: Spool, spool_folder: Path | None) -> tuple[Iterable[bytes], int]:
+def _made_up(response: Response) -> tuple[bytes, Blocks]:
+    """The response as HTTP would have carried it, so that replay tools can show it."""
+    lines = [f"HTTP/1.1 {response.status} "]
+    for name, values in response.headers.items():
+        if re.fullmatch(r"[\w-]+", name, re.ASCII) and name not in OF_THE_WIRE:
+            lines += [f"{name}: {value}" for value in re.split(r"[\r\n]+", values)]
+    lines.append(f"content-length: {len(response.body)}\r\n\r\n")
+    (body := Spool()).write(response.body)
+    return "\r\n".join(lines).encode(), body
+
+
+def _compressed(start: bytes, body: Blocks, spool_folder: Path | None) -> tuple[Iterable[bytes], int]:
     if not body.file:
         record = igzip_lib.compress(b"".join([start, *body.blocks(), b"\r\n\r\n"]), 1, igzip_lib.COMP_GZIP)
         return [record], len(record)

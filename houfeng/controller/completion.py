@@ -1,0 +1,143 @@
+"""What is written down and learnt when a URL is done, all in one commit."""
+
+import logging
+from collections.abc import Callable
+from math import inf
+
+from houfeng import status
+from houfeng.clock import Clock
+from houfeng.controller import recrawls
+from houfeng.controller.recorder import Recorder
+from houfeng.controller.retries import loss_of
+from houfeng.controller.seeding import Seeding
+from houfeng.frontier.dispatcher import Dispatcher
+from houfeng.frontier.records import Visit
+from houfeng.link import Link
+from houfeng.losses import KINDS
+from houfeng.page import Page
+from houfeng.processors.base import Processor
+from houfeng.processors.chain import Chain
+from houfeng.processors.extract.steps import location
+from houfeng.processors.write.records import iso_time
+from houfeng.reporting.left_behind import LeftBehind
+from houfeng.scope.urls import resolve
+from houfeng.text.document import HTML_TYPES
+
+log = logging.getLogger("houfeng")
+
+
+class Completion:
+    """`is_full` says that a limit in bytes is reached, so that nothing more may be kept."""
+
+    def __init__(
+        self,
+        frontier: Dispatcher,
+        chain: Chain,
+        recorder: Recorder,
+        left_behind: LeftBehind,
+        seeding: Seeding,
+        clock: Clock,
+        is_full: Callable[[], object],
+    ) -> None:
+        self._frontier = frontier
+        self._queues = frontier.queues
+        self._chain = chain
+        self._recorder = recorder
+        self._left_behind = left_behind
+        self._seeding = seeding
+        self._clock = clock
+        self._is_full = is_full
+
+    def is_out_of_scope(self, link: Link) -> bool:
+        """Whether the scope has narrowed since the link was queued."""
+        return self._seeding.recheck and bool(link.hops) and bool(self._seeding.scope.refusal(link))
+
+    def complete(self, page: Page, link: Link, finishing: list[Processor]) -> None:
+        if page.status > 0 and self._is_full():
+            return  # it stays queued
+        if page.error:
+            lasting = page.response and page.response.fault
+            log.log(logging.WARNING if lasting else logging.INFO, "%s: %s", page.url, page.error)
+        self.record(page, finishing)
+        queues, now = self._queues, self._clock.now()
+        visit = self.visit(page, now)
+        queues.dequeue(link)
+        queues.mark_done(link, visit)
+        if visit.interval:
+            queues.revisit(recrawls.again(link), now + visit.interval, now, -inf)
+        if page.status != 200 or (page.response and page.response.truncated):
+            self._count_loss(page, link)
+        self._frontier.finished(page)
+        if page.status > 0:
+            if not link.hops.strip("R") and not link.previous:
+                self._check_seed(page)
+            if page.record and not (page.keep or self._chain.analysis.judged or self._recorder.totals.relevant):
+                self._count_unkept(page)
+            self._seeding.candidates.discover(page, page.outlinks)
+
+    def complete_prerequisite(self, page: Page, link: Link, finishing: list[Processor]) -> None:
+        """Its links, such as sitemaps, count as found where `link` is."""
+        if not (page.response and page.response.held):
+            self.record(page, finishing)
+        page.link.hops = link.hops
+        self._seeding.candidates.discover(page, page.outlinks)
+
+    def complete_relayed(self, page: Page, finishing: list[Processor]) -> None:
+        self.record(page, finishing)
+        self._queues.dequeue(page.link)
+        self._queues.mark_done(page.link, Visit(page.status, self._clock.now()))
+
+    def postponed(self, page: Page, link: Link) -> None:
+        """If its host is given up, the link stays queued for the next start, but the log must show the try."""
+        if self._queues.hosts.lent[link.host].record.retired and page.status not in (429, 503):
+            shown = Page(link)
+            shown.status = page.status if page.status < 0 else status.ROBOTS_FAILED
+            shown.notes.append("hostGivenUp")
+            self._recorder.record(shown, self._clock.date())
+
+    def record(self, page: Page, finishing: list[Processor]) -> None:
+        self._chain.finished(page, finishing)
+        self._recorder.record(page, self._clock.date())
+
+    def visit(self, page: Page, now: float) -> Visit:
+        link, headers, before = page.link, page.headers, page.link.previous
+        visit = Visit(page.status, now, link.hops, link.via, note=page.error, seed=link.seed)
+        visit.notes = ",".join(page.notes)
+        if before and (page.unchanged or page.status < 0 or status.may_pass(page.status)):
+            visit.digest, visit.archived, visit.etag = before.digest, before.archived, before.etag
+            visit.modified = before.modified
+        elif 200 <= page.status < 300 and page.response and not page.response.truncated:
+            visit.digest, visit.archived = page.digest, iso_time(page.started)
+        if 200 <= page.status < 300:
+            visit.etag, visit.modified = _validator(headers, "etag"), _validator(headers, "last-modified")
+        elif "location" in headers:
+            visit.note = resolve(page.url, location(page)) or ""
+        recrawl = self._seeding.order.recrawl
+        if recrawl.every and page.status not in (410, status.CRASHED, status.OUT_OF_SCOPE):
+            visit.interval = recrawls.interval(recrawl, visit, before)
+        return visit
+
+    def _count_loss(self, page: Page, link: Link) -> None:
+        if kind := loss_of(page):
+            self._left_behind.note(kind, page.url, page.error or f"status {page.status}" * (page.status >= 300))
+            if KINDS[kind].passing:
+                self._queues.keep_for_next_start(link)
+
+    def _check_seed(self, page: Page) -> None:
+        """A crawl that stops at its seed would otherwise end as a success."""
+        scope = self._seeding.scope
+        if page.status >= 300 or page.mime not in HTML_TYPES or page.site.scope.max_hops == 0:
+            return
+        if page.nofollow:
+            self._left_behind.note("seed-nofollow", page.url)
+        elif not any(link.hops[-1] == "R" or not scope.refusal(link) for link in page.links("LMR")):
+            self._left_behind.note("seed-without-links", page.url)
+
+    def _count_unkept(self, page: Page) -> None:
+        if "is_article" not in page.record:  # `article` chooses pages too
+            self._left_behind.note("not-kept", page.url, ", ".join(map(str, page.record)))
+
+
+def _validator(headers: dict[str, str], name: str) -> str:
+    value = headers.get(name, "")
+    return value if len(value) < 500 and value.isprintable() else ""

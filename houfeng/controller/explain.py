@@ -1,0 +1,27 @@
+"""`why` for any job: the running one is asked, and a stopped one's store is read."""
+
+from contextlib import ExitStack
+from typing import Any
+
+from houfeng.controller.seeding import full_scope
+from houfeng.frontier.queues import Queues
+from houfeng.job.control import NotRunning, ask
+from houfeng.job.folder import JobFolder
+from houfeng.order.load import load_order
+from houfeng.reporting import why as answers
+from houfeng.storage.store import Store
+
+
+def why(folder: JobFolder, url: str) -> dict[str, Any]:
+    try:
+        return ask(folder, "why", url=url)
+    except NotRunning:
+        pass
+    order = load_order(folder.order)
+    with folder.locked(), ExitStack() as stack:
+        shards, count = [], folder.shard_count()
+        for path in (folder.store(index, count) for index in range(count)):
+            stack.callback((store := Store(path)).close)
+            shards.append(Queues(store, order.scope.fold_case))
+        scope = full_scope(order, shards[0].store)
+        return answers.why(url, lambda each: answers.weightiest(answers.fate(q, scope, each) for q in shards))

@@ -1,0 +1,25 @@
+"""A CrawlController as a supervisor's child."""
+
+from typing import Any
+
+from houfeng.controller.shard import Shard
+from houfeng.supervisor.child import Child
+from houfeng.supervisor.heartbeat import Heartbeat
+from houfeng.supervisor.supervisor import STRIKES, Supervisor
+
+
+def crawler(supervisor: Supervisor, shard: Shard | None = None, **options: Any) -> Child:
+    def work(heartbeat: Heartbeat) -> Any:
+        from houfeng.controller.controller import CrawlController
+
+        return CrawlController(
+            supervisor.current_order(),
+            supervisor.folder,
+            shard=shard,
+            heartbeat=heartbeat,
+            suspects={url: strikes >= STRIKES for url, strikes in supervisor.strikes().items()},
+            paused=supervisor.paused and shard is None,
+            **options,
+        )
+
+    return Child(shard.home if shard else supervisor.folder, work, supervisor.folder.job_log)

@@ -1,0 +1,1 @@
+"""Steps that fetch: over HTTP, or from an earlier job's archive."""

@@ -1,0 +1,26 @@
+"""The `http` step."""
+
+from houfeng.messages import Response
+from houfeng.page import Page
+from houfeng.processors.base import Pending, Processor
+from houfeng.processors.resources import Resources
+
+
+class FetchHttp(Processor):
+    """Fetches over HTTP/1.1. A page that was archived before is asked for only if it has changed."""
+
+    essential = True
+    crawl: Resources
+
+    def process(self, page: Page) -> Pending:
+        if (before := page.link.previous) and before.archived:
+            validators = {"If-None-Match": before.etag, "If-Modified-Since": before.modified}
+            page.request.headers |= {name: value for name, value in validators.items() if value}
+        pending = Pending()
+
+        def done(response: Response) -> None:
+            page.response = response
+            pending.done()
+
+        self.crawl.session.send(page.request, page.site, done)
+        return pending

@@ -1,0 +1,1 @@
+"""Steps that come before a fetch: robots.txt and logins."""

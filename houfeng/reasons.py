@@ -1,0 +1,92 @@
+"""Why a job, a host or a URL is as it is: values that programs test and the console translates, and their English."""
+
+from typing import Any
+
+import msgspec
+
+TEXTS = {
+    # A job
+    "on-request": "on request",
+    "interrupted": "on request; the same command resumes it",
+    "with-the-job": "with the whole job",
+    "checkpoint": "a checkpoint",
+    "vanished": "its process ended without warning; start it again to resume",
+    "no-urls-left": "no URLs are left",
+    "left-behind": "no URLs are left to try, but {count:,} were left behind",
+    "page-limit": "reached the limit of {limit:,} pages",
+    "byte-limit": "reached the limit of {limit:,} bytes",
+    "novel-page-limit": "reached the limit of {limit:,} new or changed pages",
+    "novel-byte-limit": "reached the limit of {limit:,} new or changed bytes",
+    "warc-limit": "reached the limit of {limit:,} bytes of WARC",
+    "time-limit": "reached the limit of {limit:g} s",
+    "no-seed": "no seed could be fetched{seeds}",
+    "network-down": "no host answers any more, so the network may be down; {count:,} URLs wait for the next start",
+    "login-failed": "the login failed: {detail}",
+    "plugin-keeps-failing": "{who} raised {error}, {count} times in a row",
+    "mend-plugin": "paused, because {because}. Mend it and run the command again",
+    "disk-low": "the disk is nearly full: {free:,} MB are free, and min_free_space is {floor:,} MB",
+    "disk-full": "the disk is full; the job goes on when {needed:,} MB are free",
+    "keeps-dying": "the crawler keeps dying or hanging; see {log}",
+    "waiting-for-host": "waiting for {host}: {because}",
+    "waiting-for-due": "waiting for a revisit, a retry or the next round",
+    "waiting-for-workers": "waiting for the other workers",
+    "server-silent": "the server does not answer: {detail}",
+    "shard-vacant": "shard {shard} is waiting for a worker",
+    "shard-paused": "shard {shard} is paused: {because}",
+    "said": "{detail}",  # in the words of a plug-in, a library or the system
+    # A host
+    "politeness": "politeness",
+    "a-retry": "a retry",
+    "a-revisit": "a revisit",
+    "quota": "its quota is used up",
+    "throttled": "slowed down by a {status} reply",
+    "keeps-throttling": "it keeps answering {status}",
+    "answers": "{url} answers {status}",
+    "given-up": "given up: {because}",
+    # A URL
+    "fetched": "fetched at {time} with status {status}",
+    "redirected": "fetched at {time} with status {status}, redirecting to {target}",
+    "included": "marked as seen by an action file",
+    "failed": "failed: {detail} ({status})",
+    "skipped": "refused: {detail} ({status})",
+    "out-of-scope": "refused by the scope rule {rule}",
+    "dropped": "in scope, but dropped by the strategy",
+    "trap": "refused as a trap ({kind}); traps.allow overrules that",
+    "acts": "not followed, because it may act on the site while logged in ({kind}); scope.harmless overrules that",
+    "queued": "queued with priority {priority}",
+    "queued-recrawl": "queued for a recrawl",
+    "due": "due at {time}",
+    "tries": "after {count} failed tries",
+    "last": "last {because}",
+    "host-waits": "its host waits: {because}",
+    "host-given-up": "its host is {because}",
+    "next-start": "it is tried again at the next start",
+    "cut-short": "its body was cut short",
+    "nofollow": "it asks that its links not be followed; robots.meta: false overrules that",
+    "step-raised": "the step {step} raised an error on it; see logs/job.log",
+    "noted": "noted as {notes}",
+    "unseen": "never seen: no fetched page has a link to it",
+    "unseen-in-scope": "it is in scope by the rule {rule}",
+    "unseen-out-of-scope": "a link to it would be refused by the scope rule {rule}",
+    "unseen-forbidden": "robots.txt forbids it",
+}
+
+
+class Reason(msgspec.Struct, frozen=True, omit_defaults=True):
+    """`code` is a key of TEXTS, and `values` and `because` fill its text in."""
+
+    code: str
+    values: dict[str, Any] = {}
+    because: "Reason | None" = None
+
+    def __str__(self) -> str:
+        return TEXTS.get(self.code, self.code).format(because=self.because, **self.values)
+
+
+def reason(code: str, because: Reason | None = None, **values: Any) -> Reason:
+    assert code in TEXTS, code
+    return Reason(code, values, because)
+
+
+def said(detail: object) -> Reason:
+    return detail if isinstance(detail, Reason) else Reason("said", {"detail": str(detail)})
