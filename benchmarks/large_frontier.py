@@ -24,23 +24,24 @@ from houfeng.controller.controller import CrawlController
 from houfeng.frontier.records import Visit
 from houfeng.link import Link
 from houfeng.order.load import load_order
-from houfeng.outlinks import Outlinks
+from houfeng.order.overrides import Overrides
 from houfeng.page import Page
 
 
 def fill(folder: Path, urls: int, hosts: int, port: int, spread: int) -> None:
     crawl = CrawlController(load_order(folder / "order.yaml"), folder / "job")
     crawl.prepare()
+    site = Overrides(crawl.order).default
     rng, spent = random.Random(1), 0.0
     for first in range(0, urls, 100):
         chosen = [rng.randrange(hosts) for _ in range(spread)]
         page = Page(Link(f"http://h{chosen[0]}.big.test:{port}/list/{first}.html", "L"))
-        found = Outlinks(page.url)
+        found, page.site = page.outlinks, site
         paths = (f"/news/{2010 + n % 17}/{n % 12 + 1:02}/c_{rng.randrange(10**9)}.html" for n in range(100))
         found.add("L", [f"http://h{chosen[n % spread]}.big.test:{port}{path}" for n, path in enumerate(paths)])
         began = time.perf_counter()
         crawl.seeding.candidates.discover(page, found)
-        crawl.commit()
+        crawl.scheduler.commit()
         spent += time.perf_counter() - began
     queues = crawl.queues
     print(f"{queues.hosts.queued:,} URLs queued on {len(queues.hosts.active):,} hosts, {urls / spent:,.0f} a second")
@@ -52,12 +53,12 @@ def fill(folder: Path, urls: int, hosts: int, port: int, spread: int) -> None:
         queues.dequeue(link)
         queues.mark_done(link, Visit(200, 0.0))
         queues.hosts.give_back(link.host, 0)
-        crawl.commit()
+        crawl.scheduler.commit()
     whole = time.perf_counter() - began
     print(f"next: {choosing / count * 1e6:.1f} µs; with finishing and a commit: {whole / count * 1e6:.0f} µs")
     print(f"peak memory while filling: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-    crawl.store.close()
-    size = sum(path.stat().st_size for path in crawl.store.path.iterdir())
+    crawl.queues.store.close()
+    size = sum(path.stat().st_size for path in crawl.queues.store.path.iterdir())
     print(f"disk: {size / urls:.0f} bytes a URL", flush=True)
 
 

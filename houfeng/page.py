@@ -10,7 +10,8 @@ from houfeng.messages import Request, Response
 from houfeng.order.overrides import Site
 from houfeng.outlinks import Outlinks
 from houfeng.scope.urls import resolve
-from houfeng.text.document import Document, view
+from houfeng.status import BLOCKED
+from houfeng.text.document import Document
 
 LONGEST_HOP_PATH = 1000  # letters that are kept
 MAX_POST = 1_000_000  # bytes
@@ -72,6 +73,7 @@ class Page(Document):
         self.host = link.host
         self.headers: dict[str, str] = {}
         self.notes: list[str] = []
+        self.outlinks = Outlinks(link.url)  # what the extractors found: its links as written, seen before or not
         self.scratch: dict[object, Any] = {}  # what a step keeps from one of its hooks to the next, under itself
         if post := link.post:
             self.request = Request(link.url, post.method, {"Content-Type": post.content_type}, post.body)
@@ -82,11 +84,6 @@ class Page(Document):
     @property
     def analysable(self) -> bool:
         return 200 <= self.status < 300 and self.has_text
-
-    @view
-    def outlinks(self) -> Outlinks:
-        """What the extractors found: the page's links as written, seen before or not."""
-        return Outlinks(self.url)
 
     def resolve(self, href: str) -> str | None:
         """The URL that `href` means on this page. A query goes back to the site in the page's own encoding."""
@@ -125,7 +122,7 @@ class Page(Document):
             link.post = post
             self.outlinks.added.append(link)
 
-    def skip(self, reason: str, code: int = status.BLOCKED) -> None:
+    def skip(self, reason: str, code: int = BLOCKED) -> None:
         """In a prefetch step: do not fetch this URL. `houfeng why` gives the reason."""
         self.status, self.error = code, str(reason)[:500]
 

@@ -7,6 +7,7 @@ import sys
 from houfeng.errors import HoufengError
 from houfeng.link import Link
 from houfeng.order.load import load_order
+from houfeng.order.model import Chain
 from houfeng.scope.scope import Scope
 from houfeng.scope.urls import normalize
 
@@ -23,6 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     order = load_order(args.order, args.set, notify=lambda note: print(f"houfeng: note: {note}", file=sys.stderr))
+    if order.chain != Chain():
+        from houfeng.processors.chain import check_chain
+
+        check_chain(order)
     scope = Scope(order)
     urls = [_url(text) for text in args.urls]
     via = _url(args.via) if args.via else next(iter(scope.seeds), "")

@@ -10,7 +10,7 @@ from houfeng.controller.loop import Loop
 _ROUNDS = 100  # of the guest's, before the reactor has its turn again
 
 
-class _Selector(selectors.DefaultSelector):  # type: ignore[valid-type,misc]
+class _Selector(selectors.DefaultSelector):
     """Never waits. When the guest would, it is stopped, and `wait` says for how long."""
 
     guest: asyncio.AbstractEventLoop

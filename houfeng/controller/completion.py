@@ -65,8 +65,10 @@ class Completion:
         queues.mark_done(link, visit)
         if visit.interval:
             queues.revisit(recrawls.again(link), now + visit.interval, now, -inf)
-        if page.status != 200 or (page.response and page.response.truncated):
-            self._count_loss(page, link)
+        if kind := loss_of(page):
+            self._left_behind.note(kind, page.url, page.error or f"status {page.status}" * (page.status >= 300))
+            if KINDS[kind].passing:
+                queues.keep_for_next_start(link)
         self._frontier.finished(page)
         if page.status > 0:
             if not link.hops.strip("R") and not link.previous:
@@ -116,12 +118,6 @@ class Completion:
         if recrawl.every and page.status not in (410, status.CRASHED, status.OUT_OF_SCOPE):
             visit.interval = recrawls.interval(recrawl, visit, before)
         return visit
-
-    def _count_loss(self, page: Page, link: Link) -> None:
-        if kind := loss_of(page):
-            self._left_behind.note(kind, page.url, page.error or f"status {page.status}" * (page.status >= 300))
-            if KINDS[kind].passing:
-                self._queues.keep_for_next_start(link)
 
     def _check_seed(self, page: Page) -> None:
         """A crawl that stops at its seed would otherwise end as a success."""

@@ -113,6 +113,7 @@ class CrawlController:
             loop.turn_soon,
         )  # fmt: skip
 
+        subrequests: Subrequests
         resources = Resources(
             folder, shard.index, clock, session, queues, recorder.commit_log, left_behind.note,
             fetch=lambda request, page, turn=False: subrequests.fetch(request, page, turn),

@@ -56,8 +56,10 @@ def loss_of(page: Page) -> str:
         return "crashed"
     if not response or code in status.DISREGARDED:
         return ""
+    if response.fault == "unreadable" or (response.wire and not response.wire.head):
+        return "not-http"
     if response.fault:
-        return {"local": "no-room", "unreadable": "not-http"}.get(response.fault, "unreachable")
+        return "no-room" if response.fault == "local" else "unreachable"
     if status.may_pass(code) or code < 0:
         return "server-error" if code > 0 else "no-reply"
     return {"": "", "length": "too-large"}.get(response.truncated, "cut-body")

@@ -81,7 +81,7 @@ class Stages:
 
     def release(self, page: Page) -> None:
         self._total -= self._held.pop(page, 0)
-        page.__dict__.pop("outlinks", None)  # they refer to the page, and a cycle would keep its bytes for long
+        page.outlinks.wording, page.outlinks.added = None, []  # they refer to the page, and would keep it in a cycle
 
     def make_room(self) -> None:
         """Let the replies that wait go on, as far as memory allows."""

@@ -93,7 +93,7 @@ class Subrequests:
             yield from self._exchange(page, finishing)
         if not (page.response and page.response.held):
             self._completion.record(page, finishing)
-            if 0 < page.status and not status.may_pass(page.status):
+            if page.status > 0 and not status.may_pass(page.status):
                 self._queues.mark_fetched(page.link, self._completion.visit(page, self._clock.now()))
 
     def _prerequisite(self, needed: Page) -> Steps:

@@ -43,8 +43,7 @@ def response_of(exchange: Exchange) -> Response:
     response.headers, response.owed = reply.headers, exchange.owed
     if exchange.failure:
         response.error = exchange.error
-        faults = {"local": exchange.local, "stale": exchange.stale, "permanent": exchange.permanent}
-        response.fault = next((name for name, holds in faults.items() if holds), "")  # type: ignore[assignment]
+        response.fault = "local" if exchange.local else "stale" if exchange.stale else "permanent" * exchange.permanent  # type: ignore[assignment]
     else:
         response.truncated = reply.truncated
         response.wire = Transcript(exchange.request, reply, exchange.address, exchange.secret)
@@ -99,16 +98,16 @@ class Session:
         slash = url.index("/", 8)
         target = url[slash:]
         headers = self._lines(settings, request.headers) if request.headers else self._fixed_lines(settings)
-        if settings.proxy and url[4] == ":":
+        if settings.proxy and (way := route(url[:slash], settings.proxy, settings.proxy_credentials)).forwarded:
             target = url
-            headers += route(url[:slash], settings.proxy, settings.proxy_credentials).proxy_header
+            headers += way.proxy_header
         if via := request.referrer:
             if via.startswith(url[: slash + 1]):
                 headers += f"Referer: {via}\r\n"
             elif url[4] == "s" or via[4:5] != "s":  # another site learns only the origin, as from a browser
                 headers += f"Referer: {'/'.join(via.split('/', 3)[:3])}/\r\n"
         cookies = self.cookies.header(url, host) if settings.cookies else ""
-        login = self.logins.header(url, host)
+        login = self.logins.header(url, host, request.method, request.body)
         request.sent_cookies, request.sent_login = bool(cookies), bool(login)
         headers += cookies + login
         if request.body or request.method in ("POST", "PUT", "PATCH"):

@@ -55,7 +55,7 @@ class Member(Shard):
         self.home = notes.part(job, index, count)
         self.home.create()
         self.outbox = self
-        self._transport = post
+        self._transport = transport
         self._parcels: dict[int, list[Parcel]] = {}
         self._taken: list[Any] = []
         self._orders: Orders | None = None

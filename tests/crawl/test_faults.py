@@ -151,7 +151,7 @@ def test_a_pause_is_not_running_time(tmp_path):
     with grown(4) as site:
         clock = SkippingClock(1e9)
         controller = jobs.controller(tmp_path, site.url, {"paused": True, "clock": clock}, limits={"time": 60})
-        controller.reactor.callLater(0.01, lambda: (clock.idle(1e9 + 3600), controller.resume()))
+        controller.loop.reactor.callLater(0.01, lambda: (clock.idle(1e9 + 3600), controller.resume()))
         assert controller.run().exit == "FINISHED"
 
 

@@ -67,7 +67,7 @@ def test_arbitrary_hooks(seed, buffered):
         patch.setattr(hosts, "_MOST_BUFFERED", buffered)
         patch.setattr(sieve, "_MISSES", buffered)
         queues = Queues(Store(Path(folder)))
-        frontier = Dispatcher(queues, strategy, 5.0, lambda hook, error: None)
+        frontier = Dispatcher(queues, strategy, 5.0, lambda *_: None)
 
         def offer(count):
             for link in (Link(url, "L") for url in rng.sample(urls, count)):
@@ -83,7 +83,7 @@ def test_arbitrary_hooks(seed, buffered):
                 queues.store.close()
                 queues = Queues(Store(Path(folder)))
                 queues.hosts.begin(now, None)
-                frontier = Dispatcher(queues, strategy, 5.0, lambda hook, error: None)
+                frontier = Dispatcher(queues, strategy, 5.0, lambda *_: None)
             queues.hosts.wake(now)
             queues.hosts.check()
             if not queues.hosts.queued:

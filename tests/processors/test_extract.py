@@ -1,28 +1,21 @@
 import gzip
 
 import pytest
-from houfeng.processors.extract.extractor import extract
 from hypothesis import given
 from hypothesis import strategies as st
 
-from houfeng.http.exchange import Exchange
 from houfeng.link import Link
-from houfeng.order.model import Extract, Fetch, Robots
 from houfeng.page import Page
-from houfeng.processors.content import read_reply
 from houfeng.processors.write import cdxj, mirror
 from houfeng.scope.urls import canonical, normalize, resolve
-from tests.support.replies import parse
+from tests.support.replies import extracted
 from tests.support.web import reply
 
 URL = "http://a.test/d/page.html"
 
 
 def outlinks(wire, hops="L", **settings):
-    page = Page(Link(URL, hops))
-    page.exchange = Exchange(URL, b"", parse(wire), Fetch(), print)
-    read_reply(page)
-    return extract(page, Extract(**settings), Robots())
+    return extracted(wire, URL, hops, **settings).outlinks
 
 
 def found(body, *headers, kind="text/html", **options):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from houfeng.processors import robots
+from houfeng.processors.prefetch import robots_txt as robots
 from houfeng.scope.urls import normalize, origin_of
 from tests.support.shared import SHARED, needs_shared
 

@@ -1,6 +1,16 @@
 """What must hold of the HTTP parser for any input. The tests and the fuzzer share it."""
 
+from houfeng import plugins
 from houfeng.http.reply import Reply
+from houfeng.http.session import Transcript
+from houfeng.link import Link
+from houfeng.messages import Response
+from houfeng.order.model import Browser, CrawlOrder, Extract, Operator
+from houfeng.order.overrides import Overrides
+from houfeng.page import Page
+from houfeng.processors.base import DEFAULTS
+from houfeng.processors.content import read_response
+from houfeng.processors.stage import Stage
 
 
 def parse(wire, step=1 << 30):
@@ -20,3 +30,17 @@ def check_reply(wire, step):
     if reply.head:
         again = parse(kept)
         assert (again.status, again.payload.read(1 << 30)) == (reply.status, reply.payload.read(1 << 30))
+
+
+def extracted(wire, url, hops="L", **extract):
+    """The page that these bytes make at `url`, after the built-in extract steps."""
+    order = CrawlOrder(Operator("ops@example.org"), extract=Extract(**extract), browser=Browser(when="never"))
+    page, reply = Page(Link(url, hops)), parse(wire) if isinstance(wire, bytes) else wire
+    page.site, page.response = Overrides(order).default, Response(reply.status, reply.headers)
+    page.response.wire = Transcript(b"", reply)
+    read_response(page)
+    stage = Stage("extract", [plugins.create("processors", name, order) for name in DEFAULTS["extract"]])
+    stage.arrange()
+    for _, work in stage.steps(page, []):
+        work()
+    return page

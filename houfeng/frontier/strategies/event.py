@@ -46,6 +46,8 @@ class FollowEvent(Frontier):
 
     judge = "event"
     brings = ("article", "figures", "duplicates")
+    reads = ("event",)
+    solitary = "each round speaks for all its sources"
 
     class Settings(model.Settings):
         list_pages: model.Positive = 10  # how far a list is followed while its pages hold new links
@@ -62,6 +64,9 @@ class FollowEvent(Frontier):
                 raise HoufengError(f"rounds.searches: {template!r} must be an http or https URL that holds {{query}}")
         self._rounds = order.rounds
         self._matcher = EventMatcher(order.event)
+
+    def named_urls(self) -> list[str]:
+        return self.order.rounds.searches
 
     def start(self) -> None:
         self._sources = Sources(self.order, self.crawl, self.state, self.settings.list_pages)

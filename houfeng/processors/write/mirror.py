@@ -1,4 +1,4 @@
-"""The `mirror` step: pages as files. Whatever the URL, its file lies under the mirror's folder and is no other URL's."""
+"""The `mirror` step: pages as files. Whatever the URL, its file lies in the mirror's folder and is no other URL's."""
 
 import re
 from functools import partial
