@@ -17,18 +17,15 @@ from collections import Counter
 from pathlib import Path
 
 import brotli
-from houfeng.processors.extract.extractor import extract
 
 from houfeng.controller.retries import retry_after
 from houfeng.http.codings import decode_content
-from houfeng.http.content import content_of
 from houfeng.http.cookies import Cookies
 from houfeng.link import Link
-from houfeng.order.model import Extract, Robots
-from houfeng.page import Page
-from houfeng.processors import gist, robots
+from houfeng.processors import gist
+from houfeng.processors.prefetch import robots_txt as robots
 from houfeng.scope.urls import canonical, resolve
-from tests.support.replies import check_reply, parse
+from tests.support.replies import check_reply, extracted
 
 URL = "http://site.test/a/index.html"
 OK = b"HTTP/1.1 200 OK\r\n"
@@ -88,10 +85,8 @@ def robots_txt(data: bytes) -> None:
 
 
 def extractors(wire: bytes) -> None:
-    reply, page = parse(wire), Page(Link(URL))
-    page.status, page.headers, page.content_type = reply.status, reply.headers, reply.headers.get("content-type", "")
-    page.body, page.mime = content_of(reply)
-    found = extract(page, Extract(scripts=True), Robots())
+    page = extracted(wire, URL, "", scripts=True)
+    found, reply = page.outlinks, page.response
     for _, hrefs in found.groups:
         for href in hrefs[:30]:
             if url := resolve(found.base, href, page.decoded[0]):

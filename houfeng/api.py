@@ -51,7 +51,7 @@ def crawl(order: CrawlOrder | Mapping[str, Any] | Path | str, job: Path | str | 
     folder = JobFolder(job) if job else default_folder(order)
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "order.yaml")
-        file.write_text(dump_order(order), "utf-8")
+        file.write_text(dump_order(order, Path(scratch)), "utf-8")
         command = [sys.executable, "-m", "houfeng", "crawl", str(file), "--job", str(folder.path), "--quiet"]
         command += ["--workers", str(workers)] * (workers != 1)
         ended = subprocess.run(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")

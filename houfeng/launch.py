@@ -14,7 +14,7 @@ from houfeng.job.folder import JobFolder, replace_file
 from houfeng.job.log import log_to
 from houfeng.job.neighbours import Neighbours
 from houfeng.job.status import read_status
-from houfeng.order.load import OrderError, dump_order, load_order
+from houfeng.order.load import OrderError, check_new, dump_order, load_order
 from houfeng.order.model import CrawlOrder
 from houfeng.supervisor.forking import in_fork
 from houfeng.supervisor.supervisor import Supervisor
@@ -45,8 +45,10 @@ def adopt(order: CrawlOrder, folder: JobFolder) -> None:
     fixed = folder.state / "fixed.json"
     if fixed.exists() and folder.crawl_log.exists() and read_status(folder).totals.statuses:
         order_changes.check_resume(order_changes.stored_part(fixed.read_bytes()), order)
+    else:
+        check_new(order)
     replace_file(fixed, json.dumps(order_changes.fixed_part(order)).encode(), sync=True)
-    replace_file(folder.order, dump_order(order).encode(), sync=True)
+    replace_file(folder.order, dump_order(order, folder.path).encode(), sync=True)
 
 
 def run_job(

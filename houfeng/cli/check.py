@@ -6,7 +6,7 @@ import sys
 
 from houfeng.errors import HoufengError
 from houfeng.link import Link
-from houfeng.order.load import load_order
+from houfeng.order.load import check_new, load_order
 from houfeng.order.model import Chain
 from houfeng.scope.scope import Scope
 from houfeng.scope.urls import normalize
@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     order = load_order(args.order, args.set, notify=lambda note: print(f"houfeng: note: {note}", file=sys.stderr))
+    check_new(order)
     if order.chain != Chain():
         from houfeng.processors.chain import check_chain
 

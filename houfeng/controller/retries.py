@@ -136,12 +136,14 @@ class Retries:
         self._hosts.answered(link.host, page.url if fit else "")
 
     def _was_cut(self, page: Page, response: Response, link: Link, site: Site, now: float) -> bool:
-        """A body that broke off is asked for again, at first at once. One that breaks off at the same place stands."""
+        """A body that broke off is asked for again, at first at once. One that does so at the same place stands,
+        and so does one that stalls twice.
+        """
         endless = response.truncated == "time" and page.duration >= site.fetch.timeout > 0
         if response.truncated == "length" or endless or not 200 <= page.status < 300:
             return False
         size, before = _size(response), self._cut_at.pop(link.key, None)
-        if before is not None and abs(size - before) <= before // 50:
+        if before is not None and (response.truncated == "time" or abs(size - before) <= before // 50):
             return False
         self._cut_at.put(link.key, size)
         return self.retry(link, site, now, None if link.attempts else 0.001)

@@ -202,7 +202,7 @@ class Candidates:
         self._queues.refuse(link, rule)
         host = link.via.split("/", 3)[2] if link.via else link.host
         if kind := _TRAP_RULES.get(rule) or (rule.startswith("trap:") and rule[5:]):
-            self._note_loss("trap", link.url, kind, host=host)
+            self._note_loss(f"trap:{kind}", link.url, kind, host=host)
         elif rule.startswith("action:"):
             self._note_loss("acts", link.url, rule[7:], host=host)
 

@@ -53,8 +53,8 @@ def shard_tables(queues: Queues, left_behind: LeftBehind, seeds: Iterable[str]) 
         tables["traps"] += [f"{count} {name} {kind}" for kind, count in (h.traps or {}).items()]
     for host, kind, loss in left_behind.rows():
         tables["left-behind"].append(f"{loss.count} {kind} {host} {loss.url or '-'} {' '.join(loss.detail.split())}")
-        if kind == "trap":
-            tables["traps"].append(f"{loss.count} {host} {loss.detail}")
+        if kind.startswith("trap:"):
+            tables["traps"].append(f"{loss.count} {host} {kind.removeprefix('trap:')}")
     for url in seeds:
         seen, visit = queues.look_up(link := Link(url)), None
         if seen and seen[0] == DONE:

@@ -96,7 +96,7 @@ def test_a_hub_that_is_restarted_after_it_tidied_has_nothing_to_merge(half_done,
     job = JobFolder(shutil.copytree(original, tmp_path / "job"))
     assert not notes.part(job, 0, 2).crawl_log.exists()
     merger = Merger(load_order(order), job, 2)
-    assert not merger.merge(0, (1000, 1000))
+    assert not merger.merge(0, {"state/split-2/part-0/logs/crawl.log": 1000})
     merger.close()
 
 

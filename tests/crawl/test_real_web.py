@@ -88,7 +88,7 @@ def test_an_unreachable_robots_txt_holds_the_host_until_it_is_given_up(tmp_path)
     with Site({"*": html(), "/robots.txt": reply(status="500 Oops")}) as sick, Site({"/": html()}) as well:
         status = crawl(tmp_path, [sick.url, well.url], {"clock": clock}, retry={})
         assert sick.paths == [] and len(sick.requests) == 4 and clock.now() - 1e9 == 210
-        assert status.state == "finished" and "1 unreachable hosts" in status.reason
+        assert status.state == "finished" and status.left_behind["host-given-up"].count == 1
         del sick.routes["/robots.txt"]
         crawl(tmp_path, [sick.url, well.url])
     assert sick.paths == ["/"]
@@ -106,7 +106,7 @@ def test_broken_pages_do_not_cost_the_good_ones(tmp_path):
     with Site(routes | {"/flaky": lambda r: html() if r.nth else reply(status="502 Oops")}) as site:
         totals = crawl(tmp_path, site.url).totals
     assert (totals.ok, totals.failed) == (3, 12)
-    assert {line.notes for line in crawl_log(tmp_path / "job") if "flaky" in line.url} == {"2t"}
+    assert {line.notes for line in crawl_log(tmp_path / "job") if "flaky" in line.url and line.hops == "L"} == {"2t"}
 
 
 def test_a_seed_may_redirect_to_its_www_twin(tmp_path):
@@ -140,7 +140,7 @@ def test_endless_and_stalled_replies_are_cut(tmp_path):
     }
     with Site(routes) as site:
         crawl(tmp_path, site.url, fetch={"max_size": "1MB", "stall_timeout": 1})
-    assert [line.notes for line in crawl_log(tmp_path / "job")[2:]] == ["lenTrunc", "timeTrunc"]
+    assert [line.notes for line in crawl_log(tmp_path / "job")[2:]] == ["lenTrunc", "timeTrunc,2t"]
 
 
 def test_hosts_on_one_address_share_a_connection_cap(tmp_path):
