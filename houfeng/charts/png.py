@@ -5,7 +5,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageFont
 
 from houfeng.charts.font import FONT
-from houfeng.charts.shapes import TEXT_SIZE, Box, Dot, Drawing, Label, Line
+from houfeng.charts.shapes import TEXT_SIZE, Area, Box, Dot, Drawing, Label, Line
 
 _ZOOM = 3  # 288 dots to the inch, at which print needs no smoothing
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
@@ -19,6 +19,8 @@ def png(drawing: Drawing) -> bytes:
         match shape:
             case Line(points, color, width):
                 pen.line([(x * _ZOOM, y * _ZOOM) for x, y in points], color, round(width * _ZOOM), joint="curve")
+            case Area(points, color):
+                pen.polygon([(x * _ZOOM, y * _ZOOM) for x, y in points], color)
             case Box(x, y, width, height, color):
                 pen.rectangle((x * _ZOOM, y * _ZOOM, (x + width) * _ZOOM, (y + height) * _ZOOM), color)
             case Dot(x, y, color, radius):

@@ -17,6 +17,11 @@ class Line(NamedTuple):
     width: float = 1
 
 
+class Area(NamedTuple):
+    points: list[Point]
+    color: str
+
+
 class Box(NamedTuple):
     x: float
     y: float
@@ -42,11 +47,14 @@ class Label(NamedTuple):
     color: str = FAINT
 
 
+Shape = Line | Area | Box | Dot | Label
+
+
 @dataclass
 class Drawing:
     width: int
     height: int
-    shapes: list[Line | Box | Dot | Label] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
 
 
 def text_width(text: str) -> float:

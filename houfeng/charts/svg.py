@@ -3,7 +3,7 @@
 from html import escape
 
 from houfeng.charts.font import FAMILY
-from houfeng.charts.shapes import TEXT_SIZE, Box, Dot, Drawing, Label, Line
+from houfeng.charts.shapes import TEXT_SIZE, Area, Box, Dot, Drawing, Label, Line, Point, Shape
 
 
 def svg(drawing: Drawing, title: str = "") -> str:
@@ -16,11 +16,12 @@ def svg(drawing: Drawing, title: str = "") -> str:
     )
 
 
-def _element(shape: Line | Box | Dot | Label) -> str:
+def _element(shape: Shape) -> str:
     match shape:
         case Line(points, color, width):
-            path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-            return f'<polyline points="{path}" fill="none" stroke="{color}" stroke-width="{width}"/>'
+            return f'<polyline points="{_path(points)}" fill="none" stroke="{color}" stroke-width="{width}"/>'
+        case Area(points, color):
+            return f'<polygon points="{_path(points)}" fill="{color}"/>'
         case Box(x, y, width, height, color, tip):
             size = f'width="{width:.1f}" height="{height:.1f}" shape-rendering="crispEdges"'
             return f'<rect x="{x:.1f}" y="{y:.1f}" {size} fill="{color}">{_tip(tip)}</rect>'
@@ -28,6 +29,10 @@ def _element(shape: Line | Box | Dot | Label) -> str:
             return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{color}">{_tip(tip)}</circle>'
         case Label(x, y, text, anchor, color):
             return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" fill="{color}">{escape(text)}</text>'
+
+
+def _path(points: list[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
 def _tip(text: str) -> str:

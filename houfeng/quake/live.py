@@ -66,9 +66,13 @@ class LiveReports:
         """Whether findings, corrections or warnings have changed since the last refresh."""
         return self._writer.is_behind(self.rounds)
 
+    def write(self) -> Row:
+        """Take in the new findings, rewrite the briefing, and return its data. For one thread at a time."""
+        return self._writer.write()
+
     def refresh(self) -> list[str]:
-        """Take in the new findings and rewrite the briefing. Returns its new words. For one thread at a time."""
-        return [each["word"] for each in self._writer.write()["new_words"]]
+        """`write`, returning the new words."""
+        return [each["word"] for each in self.write()["new_words"]]
 
 
 class _Writer:

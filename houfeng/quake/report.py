@@ -1,6 +1,7 @@
 """The report on an event: `briefing.docx`, `briefing.html`, and their data as `report.json`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import zip_longest
 from pathlib import Path
@@ -15,11 +16,13 @@ from houfeng.job.folder import replace_file
 from houfeng.order.model import CrawlOrder
 from houfeng.quake.corrections import Correction
 from houfeng.quake.coverage import Coverage
-from houfeng.quake.summary.interests import interests
-from houfeng.quake.summary.sections import Summarizer
-from houfeng.quake.themes.dictionary import Dictionary, Theme, dictionary_for
+from houfeng.quake.epicentre import epicentre
+from houfeng.quake.issues import Report, issue, read_report
+from houfeng.quake.summary.summarizer import Summarizer, Vocabulary
+from houfeng.quake.themes.dictionary import Dictionary, Theme, dictionary_for, own_themes
 from houfeng.quake.themes.index import Weighted, cite
 from houfeng.quake.themes.timetrace import TimeTrace
+from houfeng.quake.warnings import job_warnings
 from houfeng.text.duplicates.settings import Matching
 
 FORMAT = 1
@@ -67,13 +70,14 @@ class Briefing:
             )
         self._event, self._settings = order.event, order.briefing
         listed = dictionary_for(order)
-        vectors = interests(order.briefing, listed)
+        vocabulary = Vocabulary(order.briefing, listed)
+        self._own = {listed.theme_of(each.word): each.words for each in own_themes(order, listed)}
         self._tracked = dict.fromkeys(listed.theme_of(word) for word in order.briefing.track if word.strip())
-        counted = [*self._tracked, *(theme for vector in vectors.values() for theme in vector)]
+        counted = [*self._tracked, *vocabulary.counted()]
         self._coverage = Coverage(order.event, listed, counted, _matching(order))
         self._index, self._matcher = self._coverage.index, self._coverage.matcher
         self._corrections: list[Correction] = []
-        self._summarizer = Summarizer(self._index, self._matcher, vectors, order.briefing.language)
+        self._summarizer = Summarizer(self._index, self._matcher, vocabulary, order.briefing)
 
     @property
     def articles(self) -> int:
@@ -106,18 +110,23 @@ class Briefing:
         self._coverage.settle()
         return self._trace(self._index.dictionary.theme_of(word), self._span())
 
-    def write(self, out_dir: Path | str, rounds: Rounds = ()) -> dict[str, Any]:
-        """Replace the three files, each at a stroke, and return the data."""
+    def write(self, out_dir: Path | str, rounds: Rounds = (), last: Report | None = None) -> dict[str, Any]:
+        """Replace the three files, each at a stroke, and return the data.
+
+        The issue follows on `last`, by default the report that it replaces.
+        """
         from houfeng.quake.render.documents import documents
 
-        data = self.data(rounds)
+        with suppress(HoufengError):  # a damaged report must not hold up the next one
+            last = last or read_report(out_dir)
+        data = self.data(rounds, last)
         files = documents(data) | {"report.json": msgspec.json.format(msgspec.json.encode(data), indent=1) + b"\n"}
         Path(out_dir).mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
             replace_file(Path(out_dir) / name, content)
         return data
 
-    def data(self, rounds: Rounds = ()) -> dict[str, Any]:
+    def data(self, rounds: Rounds = (), last: Report | None = None) -> dict[str, Any]:
         """All that the report says. docs/briefing.md describes it."""
         coverage = self._coverage
         coverage.settle()
@@ -125,11 +134,21 @@ class Briefing:
         stories, outlets = coverage.stories_by_outlet.total(), +coverage.articles_by_outlet
         quoted = coverage.slots_of(figure["url"] for figure in toll.latest.values())
         themes = _from_each_group(self._index.weights(), self._index.dictionary)
+        themes += [each for each in map(self._index.weight, self._own) if each not in themes]
+        quotes = self._summarizer.write(toll, quoted, span[1], self._corrections)
+        known_as = getattr(self._matcher, "learned", [])
         steps = np.unique(np.linspace(0, len(times) - 1, min(len(times), _CURVE)).round().astype(int)).tolist()
-        return {
+        report = {
             "format": FORMAT,
             "language": self._settings.language,
-            "event": msgspec.structs.asdict(self._event) | {"time": self._matcher.time.isoformat()},
+            "event": msgspec.structs.asdict(self._event)
+            | {"time": self._matcher.time.isoformat(), "known_as": known_as},
+            "epicentre": epicentre(self._matcher, quotes["facts"]),
+            "issuer": self._settings.issuer,
+            "warnings": [
+                {"code": each.code, "sources": list(each.sources), "text": each.text(self._settings.language)}
+                for each in job_warnings(rounds, self.articles)
+            ],
             "as_of": self._iso(span[1]) if len(times) else None,
             "counts": {"articles": self.articles, "stories": stories, "sources": len(outlets)},
             "latest": toll.latest,
@@ -139,8 +158,8 @@ class Briefing:
             "disagreements": toll.disagreements,
             "unverified": toll.unverified,
             "corrections": [each.as_record() for each in self._corrections],
-            "summary": self._summarizer.sections(toll, quoted, self._settings.sentences),
-            "themes": [self._theme(each, span) for each in themes],
+            **quotes,
+            "themes": [self._theme(each, span) | {"added": list(self._own.get(each.theme, ()))} for each in themes],
             "new_words": [self._theme(each, span) for each in self._new_words(_NEW_WORDS)],
             "tracked": [self._theme(self._index.weight(theme), span) for theme in self._tracked],
             "stories": coverage.most_carried(_STORIES),
@@ -151,6 +170,7 @@ class Briefing:
             "growth": [{"time": self._iso(times[step]), "stories": step + 1} for step in steps],
             "rounds": [dict(each) for each in rounds],
         }
+        return report | {"issue": issue(report, last)}
 
     def _new_words(self, limit: int) -> list[Weighted]:
         self._coverage.settle()

@@ -149,7 +149,7 @@ def test_both_documents_say_the_same_in_the_stated_order(written):
     for text in (word_text(written), page.find("body").text_content()):
         assert re.search(".*".join(["28人死亡、130人受伤", *headings[1:]]), text, re.S) and headings[0] in text
         assert "第3轮" in text
-    assert len(page.findall(".//svg")) == len(docx.Document(written / "briefing.docx").inline_shapes) == 5
+    assert len(page.findall(".//svg")) == len(docx.Document(written / "briefing.docx").inline_shapes) == 7
     assert not page.xpath("//script | //link | //*[@src]")
 
 
@@ -259,5 +259,6 @@ def test_lushan_among_other_quakes():
     data = briefing.data()
     sections = sentences(data)
     assert data["latest"]["dead"]["value"] == 193 and "193人" in sections["人员伤亡"][0]
-    assert all(sections.values()) and not re.search("岷县|央视网|186人|188人", str(sections))
+    assert [title for title, said in sections.items() if not said] == ["灾区需求"]  # those are a month old
+    assert not re.search("岷县|央视网|186人|188人", str(sections))
     assert "宝兴" in briefing.new_words()

@@ -47,10 +47,11 @@ def test_the_shipped_dictionary_has_the_three_groups_in_both_languages():
         f'<?xml version="1.0" encoding="GB2312"?>\n{XML}'.encode("gbk"),
         f'<?xml version="1.0" encoding="UTF-8"?>\n{XML}'.encode("utf-16"),
         f'\n<?xml version="1.0"?>\n{XML}',
+        f'<?xml version="1.0" encoding="UTF-8"?>{XML}'.encode("gbk"),
         XML.lower(),
         XML.replace("丧生 </SameWord> <SameWord>遇难", "丧生、遇难</SameWord><!-- note --><SameWord>"),
     ],
-    ids=["clean", "bom", "ansi", "declared", "unicode", "blank line", "lower case", "list"],
+    ids=["clean", "bom", "ansi", "declared", "unicode", "blank line", "misdeclared", "lower case", "list"],
 )
 def test_a_dictionary_reads_the_same_however_it_was_saved(tmp_path, data):
     assert load(tmp_path, data).themes == THEMES
@@ -62,7 +63,7 @@ def test_a_dictionary_reads_the_same_however_it_was_saved(tmp_path, data):
         (XML.replace("</MainWord>", "", 1), "not well-formed.*line 3"),
         (XML.replace("SameWord", "Synonym"), "line 3: <Synonym> does not belong"),
         (XML.replace("<MainWord> 死亡 </MainWord>", ""), "line 3: this <Word> has no <MainWord>"),
-        (f'<?xml version="1.0" encoding="UTF-8"?>{XML}'.encode("gbk"), "save it as UTF-8"),
+        (XML.encode("utf-8-sig") + b"<!-- \xff -->", "save it as UTF-8"),
         ("<Dictionary/>", "holds no <MainWord>"),
         ("<Words/>", "must start with <Dictionary>"),
         (XML + " " * MAX_SIZE, "larger than the limit"),

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from houfeng.charts.shapes import Drawing, Label
 
-ACCENT, ALERT, RULE, SHADE = "#1f5f99", "#c0392b", "#d5dbe1", "#f1f4f7"
+ACCENT, ALERT, RULE, SHADE, CAUTION = "#1f5f99", "#c0392b", "#d5dbe1", "#f1f4f7", "#fdf3dc"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]", re.I)
 
@@ -33,13 +33,15 @@ class Heading(NamedTuple):
 
 class Paragraph(NamedTuple):
     runs: Runs
-    style: Literal["body", "subtitle", "item", "note", "preface"] = "body"  # a preface is a note on what follows
+    # A preface is a note on what follows; an alert is a warning; `issue` is the line under the title.
+    style: Literal["body", "issue", "subtitle", "item", "note", "preface", "alert"] = "body"
 
 
 class Tile(NamedTuple):
     label: str
     value: str
     note: str
+    mark: str = ""  # what the reader must know of the value
 
 
 class Tiles(NamedTuple):

@@ -36,8 +36,9 @@ def _block(block: Block) -> str:
             return f'<p class="{style}">{_runs(runs)}</p>'
         case Tiles(tiles):
             cells = (
-                f"<div>{_text(label)}<b>{_text(value)}</b><small>{_text(note)}</small></div>"
-                for label, value, note in tiles
+                f"<div>{_text(label)}<b>{_text(value)}</b><small>{_text(note)}</small>"
+                + (f"<mark>{_text(mark)}</mark></div>" if mark else "</div>")
+                for label, value, note, mark in tiles
             )
             return f'<div class="tiles">{"".join(cells)}</div>'
         case Table():

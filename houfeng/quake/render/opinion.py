@@ -16,13 +16,22 @@ _BULK = 0.95  # of the stories; the timeline may end there, so that a few late o
 
 def opinion(report: dict[str, Any], say: Wording) -> Iterator[Block]:
     yield Heading(say("opinion"), 1, new_page=True)
+    if report["concerns"]:
+        yield Heading(say("concerns"), 2)
+        yield _concerns(report["concerns"], say)
+    if report["rumours"]:
+        yield Heading(say("rumours"), 2)
+        yield _rumours(report["rumours"], say)
     new = [each | {"word": say("new", word=each["word"])} for each in report["new_words"][:_NEW_IN_CHART]]
     if chart := _timeline(report["themes"] + new, report["growth"], say):
         yield Heading(say("timeline"), 2)
         yield chart
+    if own := [each for each in report["themes"] if each["added"]]:
+        yield Heading(say("own words"), 2)
+        yield _words([each | {"word": say("comma").join(each["added"])} for each in own], len(own), say)
     if report["new_words"]:
         yield Heading(say("new words"), 2)
-        yield _new_words(report["new_words"], say)
+        yield _words(report["new_words"], _NEW_WORDS, say)
     yield Heading(say("carried"), 2)
     yield _stories(report["stories"], say)
     yield Heading(say("sources"), 2)
@@ -75,13 +84,34 @@ def _timeline(themes: list[dict[str, Any]], growth: list[dict[str, Any]], say: W
     return Chart([band_plot(rows, (start, end), time_ticks(start, end, say.zone, 10))], caption)
 
 
-def _new_words(words: list[dict[str, Any]], say: Wording) -> Table:
+def _concerns(concerns: list[dict[str, Any]], say: Wording) -> Table:
+    rows = [
+        [
+            [Run(each["label"])],
+            *_numbers(say, each["stories"]),
+            [Run(shortened(each["page"]["text"], 80)), say.citation(each["page"])],
+        ]
+        for each in concerns
+    ]
+    return Table([Column(say("concern"), 2.2), Column(say("headlines"), 1.2, True), Column(say("typical"), 6.5)], rows)
+
+
+def _rumours(rumours: list[dict[str, Any]], say: Wording) -> Table:
+    rows = []
+    for each in rumours:
+        claim, rebuttal = each["claim"], each["rebuttal"]
+        answer = say("same sentence") if claim["id"] == rebuttal["id"] else shortened(rebuttal["text"], 200)
+        rows.append([[Run(shortened(claim["text"], 200))], [Run(answer), say.citation(rebuttal)]])
+    return Table([Column(say("rumour"), 1), Column(say("rebuttal"), 1)], rows)
+
+
+def _words(words: list[dict[str, Any]], listed: int, say: Wording) -> Table:
     rows: list[list[Runs]] = [
         [[Run(each["word"])], *_numbers(say, each["count"], each["stories"]), _headline(each["page"], say)]
-        for each in words[:_NEW_WORDS]
+        for each in words[:listed]
     ]
     counts = Column(say("mentions"), 1.2, True), Column(say("stories"), 1, True)
-    if rest := [each["word"] for each in words[_NEW_WORDS:]]:
+    if rest := [each["word"] for each in words[listed:]]:
         rows.append([[Run(say("more words"))], [], [], [Run(say("comma").join(rest))]])
     return Table([Column(say("word"), 1.5), *counts, Column(say("typical"), 6.5)], rows)
 

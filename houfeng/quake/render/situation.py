@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from houfeng.charts.axes import DAY, HOUR, time_ticks
+from houfeng.charts.axes import HOUR, time_ticks
 from houfeng.charts.plots import PALETTE, Series, line_plot
 from houfeng.quake.render.blocks import Block, Chart, Column, Heading, Paragraph, Run, Runs, Table, Tile, Tiles
+from houfeng.quake.render.review import changes, unverified
 from houfeng.quake.render.wording import Wording, shortened
-from houfeng.quake.summary.sentences import without_lead_in
 from houfeng.quake.toll import CASUALTIES, Point
 
 Figures = dict[str, dict[str, Any]]  # by field
 
 _ROWS, _DISPUTES = 8, 3
-_QUOTE = 200  # characters
 _COLORS = {"injured": PALETTE[0], "dead": PALETTE[1], "missing": PALETTE[2]}
 
 
@@ -21,11 +20,14 @@ def situation(report: dict[str, Any], say: Wording) -> Iterator[Block]:
     yield Heading(say("situation"), 1)
     latest: Figures = report["latest"]
     summed = {field for field, figure in latest.items() if figure["basis"] == "sum" and len(report["regions"]) > 1}
-    time = say.time(say.origin.isoformat(), year=True)
-    yield Paragraph([Run(say("struck", time=time, place=say.place, size=say.size))])
+    time, depth = say.time(say.origin.isoformat(), year=True), report["event"]["depth"]
+    deep = "" if depth is None else say("deep", depth=depth)
+    yield Paragraph([Run(say("struck", time=time, place=say.place, size=say.size, deep=deep))])
     yield Paragraph([Run(_in_words(latest, summed, say), style="strong")])
+    yield from unverified(report, say)
+    yield from changes(report, say)
     if latest:
-        yield from _key_figures(latest, summed, say)
+        yield from _key_figures(latest, summed, report["unverified"], say)
     if len(report["toll"]) > 1:
         yield Heading(say("toll trend"), 2)
         yield _toll_chart(report["toll"], say)
@@ -39,49 +41,63 @@ def situation(report: dict[str, Any], say: Wording) -> Iterator[Block]:
 
 
 def _in_words(latest: Figures, summed: set[str], say: Wording) -> str:
-    """A figure that is older than the others says so."""
+    """It opens with the time and the authority of the first figure. A figure with others of its own says so."""
     fields = [field for field in CASUALTIES if field in latest]
     if not fields:
         return say("no toll")
-    newest = max((latest[field]["published"] for field in fields), key=say.seconds)
-    all_summed = summed.issuperset(fields)
+    first, all_summed = latest[fields[0]], summed.issuperset(fields)
     parts = []
     for field in fields:
         figure, notes = latest[field], []
         if field in summed and not all_summed:
             notes.append(say("sum"))
-        if (behind := say.seconds(newest) - say.seconds(figure["published"])) > HOUR:
-            notes.append(say("reported", time=say.time(figure["published"], clock=behind < DAY)))
+        if figure["basis"] == "area" and figure["area"]:
+            notes.append(say("area", name=say.area(figure["area"])))
+        if (figure["url"], figure["as_of"]) != (first["url"], first["as_of"]):
+            notes += [figure["speaker"]] * bool(figure["speaker"] not in ("", first["speaker"]))
+            apart = abs(say.seconds(_moment(figure)) - say.seconds(_moment(first))) > HOUR
+            notes += [_dated(figure, say)] * apart
+        if figure["officer"]:
+            notes.append(say(f"{figure['officer']['action']} mark").lower())
         remark = say("cited", source=say("cited apart").join(notes)) if notes else ""
-        parts.append(say("people", value=say.amount(figure), field=say(field).lower()) + remark)
-    return say("summed toll" if all_summed else "toll", time=say.time(newest), figures=say("comma").join(parts))
-
-
-def _key_figures(latest: Figures, summed: set[str], say: Wording) -> Iterator[Block]:
-    yield Tiles(
-        [
-            Tile(
-                say.label(field, each["unit"]),
-                say.number(each["value"], each["qualifier"]) + ("*" if field in summed else ""),
-                say.time(each["published"]),
-            )
-            for field, each in latest.items()
-        ]
+        parts.append(say.figure(field, figure) + remark)
+    who = "" if all_summed else shortened(first["speaker"], 30)
+    opening = say(
+        f"{'as of' if first['as_of'] else 'by report'}{' from' if who else ''}", time=say.time(_moment(first)), who=who
     )
+    return say("summed toll" if all_summed else "toll", opening=opening, figures=say("comma").join(parts))
+
+
+def _moment(figure: dict[str, Any]) -> str:
+    """The time that a figure or a point is for: its own, else its report's."""
+    return figure.get("as_of") or figure.get("time") or figure["published"]
+
+
+def _dated(figure: dict[str, Any], say: Wording) -> str:
+    return say("until" if figure["as_of"] else "reported", time=say.time(_moment(figure)))
+
+
+def _key_figures(latest: Figures, summed: set[str], doubtful: list[dict[str, Any]], say: Wording) -> Iterator[Block]:
+    tiles = []
+    for field, each in latest.items():
+        marks = [say(f"{each['officer']['action']} mark")] if each["officer"] else []
+        rivals = [say.number(other["value"], other["qualifier"]) for other in doubtful if other["field"] == field]
+        marks += [say("unverified mark", value=say("comma").join(rivals[-2:]))] if rivals else []
+        value = say.number(each["value"], each["qualifier"]) + ("*" if field in summed else "")
+        tiles.append(Tile(say.label(field, each["unit"]), value, _dated(each, say), say("semicolon").join(marks)))
+    yield Tiles(tiles)
     if summed:
         yield Paragraph([Run(say("sum note"))], "note")
-    by_quote: dict[str, list[str]] = {}
+    by_quote: dict[tuple[str, str], list[str]] = {}
     for field, figure in latest.items():
-        by_quote.setdefault(figure["quote"], []).append(field)
-    rows = [
-        [[Run(say("comma").join(map(say, fields)))], _quoted(latest[fields[0]], say)] for fields in by_quote.values()
-    ]
-    yield Table([Column(say("item"), 1), Column(say("quote"), 5)], rows)
+        by_quote.setdefault((figure["quote"], figure["source"]), []).append(field)
+    rows = [[[Run(say("comma").join(map(say, fields)))], say.quoted(latest[fields[0]])] for fields in by_quote.values()]
+    yield Table([Column(say("item"), 1.1), Column(say("quote"), 5)], rows)
 
 
 def _toll_chart(toll: list[Point], say: Wording) -> Chart:
     """The injured get a scale of their own, on which the dead would be a flat line."""
-    times = [max(say.seconds(point["published"]), say.origin.timestamp()) for point in toll]
+    times = [max(say.seconds(_moment(point)), say.origin.timestamp()) for point in toll]
     span = say.origin.timestamp(), max(*times, say.origin.timestamp() + HOUR)
 
     def series(field: str) -> Series:
@@ -102,7 +118,7 @@ def _toll_table(toll: list[Point], say: Wording) -> Iterator[Block]:
     points = [toll[round(step * (len(toll) - 1) / (count - 1))] for step in range(count)]
     rows = [
         [
-            [Run(say.time(point["published"]) + ("*" if point["basis"] == "sum" else ""))],
+            [Run(say.time(_moment(point)) + ("*" if point["basis"] == "sum" else ""))],
             *(_count(point, field, say) for field in CASUALTIES),
             [Run(shortened(point["source"] or say("unknown"), 20), point["url"])],
         ]
@@ -126,21 +142,17 @@ def _regions(regions: dict[str, list[Point]], say: Wording) -> Table:
     for name, points in list(regions.items())[:_ROWS]:
         newest = {field: point for point in points for field in CASUALTIES if point[field] is not None}
         counts = (_count(newest.get(field, points[-1]), field, say) for field in CASUALTIES)
-        source = f"{shortened(points[-1]['source'] or '', 14)} {say.time(points[-1]['published'])}"
-        rows.append([[Run(name)], *counts, [Run(source.strip(), points[-1]["url"])]])
+        source = f"{shortened(points[-1]['source'] or '', 14)} {say.time(_moment(points[-1]))}"
+        rows.append([[Run(say.area(name))], *counts, [Run(source.strip(), points[-1]["url"])]])
     return Table([Column(say("region"), 2), *_count_columns(say), Column(say("latest source"), 3)], rows)
 
 
 def _dispute(dispute: dict[str, Any], say: Wording) -> Table:
     rows = [
-        [[Run(say.amount(claim) + ("" if number else say("followed")))], _quoted(claim, say)]
+        [[Run(say.amount(claim) + ("" if number else say("followed")))], say.quoted(claim)]
         for number, claim in enumerate(dispute["claims"][:4])
     ]
     return Table([Column(say(dispute["field"]), 1), Column(say("quote"), 5)], rows)
-
-
-def _quoted(figure: dict[str, Any], say: Wording) -> Runs:
-    return [Run(shortened(without_lead_in(figure["quote"]), _QUOTE)), say.citation(figure)]
 
 
 def _count_columns(say: Wording) -> list[Column]:

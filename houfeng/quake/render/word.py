@@ -24,6 +24,7 @@ from houfeng.charts.shapes import FAINT, INK
 from houfeng.quake.render.blocks import (
     ACCENT,
     ALERT,
+    CAUTION,
     RULE,
     SHADE,
     Block,
@@ -40,9 +41,12 @@ from houfeng.quake.render.blocks import (
 BULLET = "•"
 _MARGIN, _WIDTH = 20, 170  # millimetres, on A4
 _PARAGRAPHS = {"body": "Normal", "subtitle": "Subtitle", "item": "List Bullet", "note": "Note", "preface": "Note"}
+_PARAGRAPHS |= {"issue": "Issue", "alert": "Alert"}
 _STYLES = {  # points of type, line, space before and space after; colour; alignment
     "Normal": (10.5, 17, 0, 6, INK, Align.LEFT),
     "Title": (20, 28, 0, 4, INK, Align.CENTER),
+    "Issue": (10.5, 17, 0, 2, INK, Align.CENTER),
+    "Alert": (9.5, 16, 2, 6, INK, Align.LEFT),
     "Subtitle": (9, 15, 0, 10, FAINT, Align.CENTER),
     "Heading 1": (14, 20, 14, 6, ACCENT, Align.LEFT),
     "Heading 2": (11, 17, 9, 3, INK, Align.LEFT),
@@ -54,6 +58,7 @@ _STYLES = {  # points of type, line, space before and space after; colour; align
     "Tile": (9, 13, 4, 0, INK, Align.CENTER),
     "Tile Value": (17, 24, 0, 0, ALERT, Align.CENTER),
     "Tile Note": (8, 12, 0, 5, FAINT, Align.CENTER),
+    "Tile Mark": (8, 13, 0, 5, INK, Align.CENTER),
     "Footer": (8.5, 13, 0, 0, FAINT, Align.CENTER),
 }
 _BOLD = {"Title", "Heading 1", "Heading 2", "Tile Value"}
@@ -140,6 +145,8 @@ class _Writer:
         if name == "Subtitle":
             rule = f'<w:pBdr><w:bottom w:val="single" w:sz="12" w:space="6" w:color="{ALERT[1:]}"/></w:pBdr>'
             style.element.pPr.spacing.addprevious(_xml(rule))
+        elif name in ("Alert", "Tile Mark"):
+            style.element.pPr.spacing.addprevious(_xml(f'<w:shd w:val="clear" w:color="auto" w:fill="{CAUTION[1:]}"/>'))
         return style.style_id
 
     def _fill(self, paragraph: Any, style: str, runs: Runs) -> Any:
@@ -184,6 +191,8 @@ class _Writer:
             self._fill(cell.paragraphs[0], "Tile", [Run(tile.label)])
             self._fill(cell.add_paragraph(), "Tile Value", [Run(tile.value)])
             self._fill(cell.add_paragraph(), "Tile Note", [Run(tile.note)])
+            if tile.mark:
+                self._fill(cell.add_paragraph(), "Tile Mark", [Run(tile.mark)])
 
     def _table(self, table: Table) -> None:
         line = f'w:val="single" w:sz="4" w:color="{RULE[1:]}"'

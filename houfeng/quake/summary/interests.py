@@ -1,6 +1,6 @@
 """Interest vectors: for each section of the summary, the themes that it is about."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from houfeng.order.model import Briefing
 from houfeng.quake.themes.dictionary import Dictionary, Theme, load_dictionary
@@ -37,15 +37,19 @@ def interests(settings: Briefing, dictionary: Dictionary) -> dict[str, Vector]:
             title: {theme: weight for word, weight in words.items() for theme in _themes(word, dictionary)}
             for title, words in settings.interests.items()
         }
-    shipped = load_dictionary() if settings.dictionary else dictionary
+    themes = shipped_themes(settings, dictionary)
     return {
         titles[settings.language == "en"]: {
-            dictionary.listed(word) or shipped.theme_of(word): weight
-            for weight, words in groups.items()
-            for word in words.split()
+            theme: weight for weight, words in groups.items() for theme in themes(words)
         }
         for titles, groups in _DEFAULTS.items()
     }
+
+
+def shipped_themes(settings: Briefing, dictionary: Dictionary) -> Callable[[str], list[Theme]]:
+    """What turns main words of the shipped dictionary, with spaces between them, into themes: the user's, if listed."""
+    shipped = load_dictionary() if settings.dictionary else dictionary
+    return lambda words: [dictionary.listed(word) or shipped.theme_of(word) for word in words.split()]
 
 
 def _themes(phrase: str, dictionary: Dictionary) -> Iterator[Theme]:

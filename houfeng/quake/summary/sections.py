@@ -1,118 +1,139 @@
 """Sorting pages into the user's classes, and choosing the sentences for each."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from houfeng.quake.relevance import DAY, EventMatcher
 from houfeng.quake.summary.interests import Vector
-from houfeng.quake.summary.sentences import Sentence, sentences_of
+from houfeng.quake.summary.present import Present
+from houfeng.quake.summary.quotes import quote
+from houfeng.quake.summary.sentences import Reader, Sentence
+from houfeng.quake.summary.standalone import has_summary_length
 from houfeng.quake.summary.textrank import similarities, text_rank
-from houfeng.quake.themes.index import WordIndex, cite
-from houfeng.quake.toll import Toll
+from houfeng.quake.summary.topics import MENDED, TOPICS
+from houfeng.quake.themes.index import cite
+from houfeng.quake.toll import CASUALTIES
 from houfeng.text.keywords import CHINESE
 
 _PAGES = 40  # that a section reads
 _RANKED = 150  # sentences in a section's graph
 _REPEAT = 0.3  # cosine above which two sentences say the same
-_WEAK = 0.1  # of the second best score: a section stays short rather than be padded
-_SAME_PAGE = 0.45  # what is left of the scores of a page that has had its say
+_WEAK = 0.2  # of the second best score: a section stays short rather than be padded
+_SAME_PAGE = 0.6  # what is left of the scores of a page that has had its say
+_SAME_TOPIC = 0.5  # likewise of a topic
+_SECTION_OF_FIELD = {"collapsed": 1, "relocated": 2}
 
 
-class Summarizer:
-    def __init__(self, index: WordIndex, matcher: EventMatcher, interests: Mapping[str, Vector], language: str) -> None:
-        self._index, self._matcher, self._interests, self._language = index, matcher, interests, language
-        numbers = {theme: number for number, theme in enumerate(index.dictionary.themes)}
+class Sections:
+    """`default` says that the interests are the default ones, whose sentences must also state one of their topics."""
+
+    def __init__(self, reader: Reader, interests: Mapping[str, Vector], default: bool, language: str) -> None:
+        self._reader, self._index = reader, reader.index
+        self._interests, self._default, self._language = interests, default, language
+        numbers = {theme: number for number, theme in enumerate(self._index.dictionary.themes)}
         self._vectors = [{numbers[theme]: weight for theme, weight in each.items()} for each in interests.values()]
-        self._sentences = lru_cache(maxsize=4 * _PAGES * len(interests))(self._read)
 
-    def sections(self, toll: Toll, quoted: Sequence[int], length: int) -> list[dict[str, Any]]:
+    def write(
+        self, present: Present, known: Iterable[Sentence], newest: Mapping[str, Sentence], length: int
+    ) -> list[dict[str, Any]]:
         """For each interest: how many pages fall in its class, the best of them, and up to `length` sentences.
 
-        `quoted` are the slots of the pages that give the newest figures, which every section reads.
+        Every section weighs the `known` sentences besides those of its own pages. `newest` has each topic's last word.
         """
         times = np.array(self._index.times)
         if not len(times):
             return []
         cosines = np.array([self._index.cosines(vector) for vector in self._interests.values()])
         classes = np.where(cosines.max(axis=0) > 0, cosines.argmax(axis=0), -1)
-        freshness = _freshness(times, self._matcher.time.timestamp())
+        merits = cosines * _freshness(times, present)
+        slots = [slot for row in merits for slot in np.argsort(-row, kind="stable")[:_PAGES].tolist() if row[slot] > 0]
+        read = [*known, *(each for slot in dict.fromkeys(slots) for each in self._reader.sentences(slot))]
+        last_counts = [
+            each for name, each in newest.items() if each.topics[name].amount and TOPICS[name].course == "count"
+        ]
+        pools: list[dict[Sentence, float]] = [{} for _ in self._vectors]
+        for each in {each.text: each for each in sorted(read, key=lambda each: -(each.time or 0))}.values():
+            fits = self._fits(each, present) if has_summary_length(each.text) else {}
+            if fits and present.holds(each, each in last_counts) and not _is_overtaken(each, newest, present):
+                section = max(fits, key=fits.__getitem__)
+                pools[section][each] = fits[section] * self._worth(each, present)
+
         sections: list[dict[str, Any]] = []
         said: list[Sentence] = []
         for number, title in enumerate(self._interests):
-            merit = cosines[number] * freshness
-            slots = [slot for slot in np.argsort(-merit, kind="stable")[:_PAGES].tolist() if merit[slot] > 0]
-            pool = {
-                sentence: weight * freshness[slot]
-                for slot in dict.fromkeys([*slots, *quoted])
-                for sentence in self._sentences(slot)
-                if (weight := self._weight(sentence, number, toll)) > 0
-            }
-            chosen = _choose(pool, said, length)
+            chosen = _choose(pools[number], said, length)
             said += chosen
             own = classes == number
-            best = self._index.page(int(np.where(own, merit, -1).argmax())) if own.any() else None
-            sections.append(
-                {
-                    "title": title,
-                    "pages": int(own.sum()),
-                    "best_page": best and cite(best),
-                    "sentences": [{"text": each.text, **cite(each.page, each.text)} for each in chosen],
-                }
-            )
+            best = self._index.page(int(np.where(own, merits[number], -1).argmax())) if own.any() else None
+            told = {"pages": int(own.sum()), "best_page": best and cite(best)}
+            sections.append({"title": title, **told, "sentences": [quote(each.text, each.page) for each in chosen]})
         return sections
 
-    def _read(self, slot: int) -> list[Sentence]:
-        page, time = self._index.page(slot), self._index.times[slot]
-        return sentences_of(page, None if math.isnan(time) else time, self._matcher, self._index.dictionary)
+    def _fits(self, sentence: Sentence, present: Present) -> dict[int, float]:
+        """How well it suits each section that may have it."""
+        if self._default:
+            allowed = {TOPICS[name].section for name in sentence.topics}
+            allowed |= {_SECTION_OF_FIELD.get(figure.field, 0) for figure in sentence.figures}
+            if present.headlines(sentence) & set(CASUALTIES) and len(sentence.figures) >= len(sentence.topics):
+                allowed = {0}
+            elif "needs" in sentence.topics:
+                allowed = {TOPICS["needs"].section}
+            if not (allowed - {None} and sentence.placed and sentence.is_pointed):
+                return {}
+        themes = self._index.dictionary.count(sentence.folded)
+        fits = {
+            number: sum(vector.get(theme, 0) for theme in themes) / max(map(abs, vector.values()), default=1)
+            for number, vector in enumerate(self._vectors)
+            if any(vector.values())
+        }
+        if self._default:
+            return {number: 0.5 + fit for number, fit in fits.items() if number in allowed}
+        return {number: fit for number, fit in fits.items() if fit > 0}
 
-    def _weight(self, sentence: Sentence, section: int, toll: Toll) -> float:
-        """0 unless the sentence suits this section about as well as any. The first that suits gets a key figure."""
-        standing = _standing(sentence, toll, self._matcher)
-        fits = [_fit(sentence, vector) for vector in self._vectors]
-        if fits[section] <= 0 or fits[section] * standing < 0.85 * max(fits):
-            return 0
-        readable = bool(CHINESE.search(sentence.text)) == (self._language == "zh")
-        carried = 1 + math.log(sentence.page["reach"]) / 4
-        return fits[section] * sentence.prior * standing * carried * (1 if readable else 0.3)
+    def _worth(self, sentence: Sentence, present: Present) -> float:
+        headlines = present.headlines(sentence)
+        worth = sentence.prior * (1 + len(headlines) + 2 * ("dead" in headlines)) / (len(sentence.words) + 12) ** 0.5
+        worth *= 0.5 + sentence.focus
+        worth *= 1.6 if any(each.amount for each in sentence.topics.values()) else 1
+        worth *= 1 if present.is_recent(sentence.time) else 0.6
+        worth *= 1 if bool(CHINESE.search(sentence.text)) == (self._language == "zh") else 0.15
+        return worth * (1 + math.log(sentence.page["reach"]) / 4)
 
 
-def _fit(sentence: Sentence, vector: Mapping[int, float]) -> float:
-    product = sum(vector.get(theme, 0) for theme in sentence.themes)
-    return product and product / max(map(abs, vector.values())) / (len(sentence.words) + 12) ** 0.5
-
-
-def _freshness(times: NDArray[np.float64], origin: float) -> NDArray[np.float64]:
+def _freshness(times: NDArray[np.float64], present: Present) -> NDArray[np.float64]:
     """From 1, for the newest tenth of the coverage, down to 0.5. A late straggler does not make all else stale."""
-    ages = (times - origin).clip(min=0)
+    ages = (times - present.origin).clip(min=0)
     if np.isnan(ages).all():
         return np.ones(len(times))
-    horizon = max(float(np.nanquantile(ages, 0.9)), DAY / 24)
+    horizon = max(float(np.nanquantile(ages, 0.9)), 3600)
     return np.nan_to_num(0.5 + 0.5 * np.sqrt((ages / horizon).clip(max=1)), nan=0.5)
 
 
-def _standing(sentence: Sentence, toll: Toll, matcher: EventMatcher) -> float:
-    """What its figures add to a sentence: most if they are the event's newest; 0 if one of them is out of date."""
-    worth = 1.0
-    for figure in sentence.figures:
-        latest = toll.latest.get(figure.field)
-        regional = any(points[-1].get(figure.field) == figure.value for points in toll.regions.values())
-        partial = figure.scope or figure.group or figure.extent in ("share", "added")
-        if latest and (figure.value == latest["value"] or figure.quote in latest["quote"]):
-            worth += 3 if figure.field == "dead" else 1.5
-        elif not latest or regional:
-            worth += 0.5
-        elif not partial or (matcher.moment(latest["published"]) or 0) > (sentence.time or 0):
-            return 0
-    return worth
+def _is_overtaken(sentence: Sentence, newest: Mapping[str, Sentence], present: Present) -> bool:
+    """Whether a later report has counted more of what it counts, or has told how things stand now."""
+    if "dead" in present.headlines(sentence):
+        return False
+    for name, stated in sentence.topics.items():
+        last = newest.get(name)
+        if name in ("trapped", "needs", "weather", "rescue") and not present.is_recent(sentence.time):
+            return True
+        if last is None or (last.time or 0) <= (sentence.time or 0):
+            continue
+        amount = last.topics[name].amount
+        if TOPICS[name].course == "count" and stated.amount and amount and stated.amount < amount:
+            return True
+        if TOPICS[name].course == "state" and MENDED.search(last.folded) and not MENDED.search(sentence.folded):
+            return True
+        if name in ("trapped", "response"):
+            return True
+    return False
 
 
 def _choose(pool: Mapping[Sentence, float], said: Sequence[Sentence], length: int) -> list[Sentence]:
-    """The highest ranked that repeat nothing. One that a later sentence updates gives way to it."""
+    """The highest ranked that repeat nothing."""
     candidates = sorted(pool, key=lambda each: -pool[each])[:_RANKED]
     if not candidates:
         return []
@@ -125,27 +146,22 @@ def _choose(pool: Mapping[Sentence, float], said: Sequence[Sentence], length: in
     floor = _WEAK * np.sort(scores)[-2:][0]
     while len(chosen) < length and scores.max() > floor:
         row = int(scores.argmax())
-        newer = [other for other in range(count) if _updates(candidates[other], candidates[row], cosines[row, other])]
-        pick = max(newer, key=lambda other: (candidates[other].time or 0, priors[other]), default=row)
-        scores[row] = 0
-        sentence = candidates[pick]
-        if not any(_repeats(sentence, everything[other], cosines[pick, other]) for other in taken):
-            taken.append(pick)
+        scores[row], sentence = 0, candidates[row]
+        if not any(cosines[row, other] > _REPEAT or _restates(sentence, everything[other]) for other in taken):
+            taken.append(row)
             chosen.append(sentence)
             scores[[each.page is sentence.page for each in candidates]] *= _SAME_PAGE
+            scores[[bool(each.topics) and each.topics.keys() <= sentence.topics.keys() for each in candidates]] *= (
+                _SAME_TOPIC
+            )
     return chosen
 
 
-def _updates(new: Sentence, old: Sentence, cosine: float) -> bool:
-    """Whether a later sentence gives numbers in nearly the same words, or has counted more of the same things."""
-    if (new.time or 0) <= (old.time or 0) or new.prior < old.prior / 3 or not (new.tallies and old.tallies):
-        return False
-    shared = new.tallies.keys() & old.tallies.keys()
-    grown = shared and cosine > _REPEAT / 4 and all(new.tallies[key] >= old.tallies[key] for key in shared)
-    return cosine > _REPEAT or bool(grown)
-
-
-def _repeats(new: Sentence, said: Sentence, cosine: float) -> bool:
-    ours, theirs = ({(figure.field, figure.value) for figure in each.figures} for each in (new, said))
-    restates = bool(ours) and ours <= theirs
-    return new is said or cosine > _REPEAT or restates or _updates(said, new, cosine) or _updates(new, said, cosine)
+def _restates(new: Sentence, said: Sentence) -> bool:
+    """Whether every number that it gives has been given."""
+    ours, theirs = (
+        {(figure.field, figure.value) for figure in each.figures}
+        | {(name, stated.amount) for name, stated in each.topics.items() if stated.amount}
+        for each in (new, said)
+    )
+    return bool(ours) and ours <= theirs

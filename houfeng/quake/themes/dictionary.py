@@ -71,11 +71,28 @@ class Dictionary:
 
 
 def dictionary_for(order: CrawlOrder) -> Dictionary:
-    """The order's dictionary, with the words of its event and topic."""
-    own = [*(order.event.words if order.event else ()), *order.topic.keywords]
+    """The order's dictionary, with its `briefing.theme_words` and the words of its event and topic."""
     listed = load_dictionary(order.briefing.dictionary)
-    added = {fold(word.strip()): Theme(word.strip()) for word in own if word.strip() and not listed.listed(word)}
-    return Dictionary([*listed.themes, *added.values()]) if added else listed
+    themes = {theme.word: theme for theme in listed.themes}
+    for word, synonyms, group in own_themes(order, listed):
+        known = listed.listed(word)
+        theme = themes.get(known.word if known else word, Theme(word, (), group))
+        themes[theme.word] = theme._replace(synonyms=theme.synonyms + synonyms)
+    extended = Dictionary(themes.values()) if order.briefing.theme_words else listed
+    own = [*(order.event.words if order.event else ()), *order.topic.keywords]
+    added = {fold(word.strip()): Theme(word.strip()) for word in own if word.strip() and not extended.listed(word)}
+    return Dictionary([*extended.themes, *added.values()]) if added else extended
+
+
+def own_themes(order: CrawlOrder, dictionary: Dictionary) -> Iterator[Theme]:
+    """`briefing.theme_words`. Under a group's name each word is a theme; under any other name they are its synonyms."""
+    groups = {theme.group for theme in dictionary.themes}
+    for name, listed in order.briefing.theme_words.items():
+        name, words = name.strip(), [word.strip() for word in listed if word.strip()]
+        if name in groups or not name:
+            yield from (Theme(word, (), name) for word in words)
+        else:
+            yield Theme(name, tuple(words))
 
 
 def load_dictionary(path: Path | str | None = None) -> Dictionary:
@@ -83,7 +100,7 @@ def load_dictionary(path: Path | str | None = None) -> Dictionary:
     path = path or SHIPPED
     text = _DECLARATION.sub("", read_text(path, MAX_SIZE), count=1)  # the declared encoding has had its say
     if "\ufffd" in text:
-        raise HoufengError(f"{path} is not in the encoding that it declares; save it as UTF-8")
+        raise HoufengError(f"{path} holds bytes that are not text in its encoding; save it as UTF-8")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(text.encode(), parser)

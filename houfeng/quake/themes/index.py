@@ -124,6 +124,18 @@ class WordIndex:
             products[slots] += weight * np.sqrt(counts) / norms[slots]
         return products / (math.hypot(*vector.values()) or 1)
 
+    def holders(self, themes: Iterable[Theme], newest_first: bool = True) -> list[int]:
+        """The slots of the pages that hold any of the themes, by time. Undated ones come last."""
+        return self._by_time(np.unique(np.concatenate([self._holding(theme)[0] for theme in themes])), newest_first)
+
+    def newest(self) -> list[int]:
+        """The slots of all pages, newest first."""
+        return self._by_time(np.flatnonzero(np.array(self._norms)), True)
+
+    def _by_time(self, slots: NDArray[np.int64], newest_first: bool) -> list[int]:
+        times = np.array(self.times)[slots]
+        return slots[np.argsort(-times if newest_first else times, kind="stable")].tolist()
+
     def _holding(self, theme: Theme) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         number = self._themes[theme] if theme in self._themes else self._numbers[theme.word]
         postings = np.array(self._postings[number]).astype(np.int64)

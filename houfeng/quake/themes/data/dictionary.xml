@@ -127,14 +127,17 @@
     </Word>
     <Word>
       <MainWord>谣言</MainWord>
-      <SameWord>传言</SameWord> <SameWord>辟谣</SameWord> <SameWord>造谣</SameWord>
+      <SameWord>传言</SameWord> <SameWord>辟谣</SameWord> <SameWord>造谣</SameWord> <SameWord>网传</SameWord> <SameWord>不实</SameWord>
+      <SameWord>不属实</SameWord> <SameWord>虚假</SameWord> <SameWord>假消息</SameWord> <SameWord>编造</SameWord>
+      <SameWord>捏造</SameWord> <SameWord>fake</SameWord> <SameWord>hoax</SameWord> <SameWord>debunk</SameWord>
+      <SameWord>false</SameWord> <SameWord>untrue</SameWord>
       <SameWord>rumours</SameWord> <SameWord>rumors</SameWord> <SameWord>misinformation</SameWord>
     </Word>
   </Word>
   <Word type="灾区方面">
     <Word>
       <MainWord>震中</MainWord>
-      <SameWord>震源</SameWord>
+      <SameWord>震央</SameWord> <SameWord>震源</SameWord> <SameWord>depth</SameWord>
       <SameWord>epicentre</SameWord> <SameWord>epicenter</SameWord>
     </Word>
     <Word>
@@ -314,7 +317,7 @@
   <Word type="处置需求">
     <Word>
       <MainWord>应急响应</MainWord>
-      <SameWord>应急预案</SameWord> <SameWord>紧急状态</SameWord>
+      <SameWord>级响应</SameWord> <SameWord>应急预案</SameWord> <SameWord>紧急状态</SameWord>
       <SameWord>emergency response</SameWord> <SameWord>state of emergency</SameWord>
     </Word>
     <Word>

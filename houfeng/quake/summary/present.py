@@ -1,0 +1,93 @@
+"""Whether a sentence still holds, given the toll and how far the coverage has moved on."""
+
+import re
+
+from houfeng.quake.figures import Figure
+from houfeng.quake.summary.sentences import Sentence
+from houfeng.quake.toll import CASUALTIES, Toll
+
+_LATELY = 0.3  # the last part of the time since the quake
+_EARLY = 0.15  # the first part of it
+_AT_LEAST = 12 * 3600.0  # seconds for which anything is recent
+_ROUNDED = 0.05
+_PASSING = re.compile(
+    r"仍|正在?(?![常式])|尚|暂|目前|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|[赶奔]赴|前往|途中|明[天日]|初步|进一步"
+    r"|\b(?:still|are|is|will|now|remains?|continu\w+|under ?way|so far|yet|expected|feared|initial\w*|were \w+ing)\b"
+)
+_RUNNING = re.compile("截[至止]|累计|共(?:发生|记录)|as of|at least")
+_NOT_KNOWN = re.compile(
+    r"(?:[暂尚][无未不]|未[有收接传]|没有|无)[^,。]{0,12}(?:伤亡|死伤|灾情|损失)|(?:伤亡|灾情)[^。]{0,12}(?:核实|不详|不明|统计中)"
+    r"|\bno (?:\w+ ){0,3}(?:casualties|damage|deaths|injuries)|\b(?:unknown|unclear|not (?:yet|immediately))\b"
+)
+_VAGUE_TOLL = re.compile(
+    r"[数上几][十百千万][多余]?人(?:死|遇难|丧|罹难|受?伤|失[踪联])"
+    r"|(?:dozens|scores|hundreds|thousands)(?: of \w+)?(?: \w+){0,2} (?:dead|killed|died|injured|missing)"
+    r"|(?:kill|injur)\w+ (?:dozens|scores|hundreds|thousands)"
+)
+
+
+class Present:
+    """What is known at `now`, the time of the newest story. Times are in seconds."""
+
+    def __init__(self, toll: Toll, origin: float, now: float, doubted: set[tuple[str, float]]) -> None:
+        self._toll, self.origin, self._now = toll, origin, now
+        self._doubted = doubted | {(each["field"], each["value"]) for each in toll.unverified}
+        self._regional = {
+            (field, value)
+            for points in toll.regions.values()
+            for field in CASUALTIES
+            for value in [point[field] for point in points if point[field] is not None][-1:]
+        }
+
+    def is_recent(self, time: float | None, now: float | None = None) -> bool:
+        """The longer ago the quake was, the longer news of it stays fresh."""
+        now = now or self._now
+        return time is None or now - time <= max(_AT_LEAST, _LATELY * (now - self.origin))
+
+    def is_early(self, time: float | None) -> bool:
+        """Whether it is from the first days of a long coverage, when counts were far from final."""
+        return not self.is_recent(time) and (time or 0) - self.origin < _EARLY * (self._now - self.origin)
+
+    def agrees(self, sentence: Sentence) -> bool:
+        """Whether all that it says of the toll is what the headline and the regional table say."""
+        if _VAGUE_TOLL.search(sentence.folded) or (self._toll.latest and _NOT_KNOWN.search(sentence.folded)):
+            return False
+        return all(self._agrees(figure, sentence) for figure in sentence.figures)
+
+    def holds(self, sentence: Sentence, last_count: bool) -> bool:
+        """Whether it agrees with the toll, and is recent if it tells of something that was going on.
+
+        The `last_count` of something stands, unless it is a very early one.
+        """
+        text, time = sentence.folded, sentence.time
+        passed = (_PASSING.search(text) or _NOT_KNOWN.search(text)) and not (last_count or self.is_recent(time))
+        outgrown = _RUNNING.search(text) and self.is_early(time)
+        return self.agrees(sentence) and bool(self.headlines(sentence) & {*CASUALTIES} or not (passed or outgrown))
+
+    def gives_no_other_toll(self, figures: list[Figure]) -> bool:
+        return all(self._is_latest(figure) for figure in figures if figure.field in CASUALTIES)
+
+    def headlines(self, sentence: Sentence) -> set[str]:
+        """The fields whose key figure it gives."""
+        return {figure.field for figure in sentence.figures if self._is_latest(figure)}
+
+    def _is_latest(self, figure: Figure) -> bool:
+        return figure.field in self._toll.latest and figure.value == self._toll.latest[figure.field]["value"]
+
+    def _agrees(self, figure: Figure, sentence: Sentence) -> bool:
+        latest = self._toll.latest.get(figure.field)
+        if self._is_latest(figure):
+            return True
+        if (figure.field, figure.value) in self._doubted or figure.qualifier == "forecast":
+            return False
+        if latest is None:
+            return figure.field not in CASUALTIES
+        if (figure.field, figure.value) in self._regional and figure.scope:
+            return True
+        if figure.value > latest["value"]:
+            return figure.field == "collapsed" and figure.unit != latest["unit"]
+        if figure.qualifier != "exact" and not latest["officer"] and figure.value >= (1 - _ROUNDED) * latest["value"]:
+            return figure.field not in CASUALTIES
+        beside_the_total = figure.field in self.headlines(sentence)
+        part = figure.group or (figure.scope and figure.field not in CASUALTIES)
+        return beside_the_total or bool(part and self.is_recent(sentence.time))
