@@ -61,5 +61,5 @@ def marked(record: dict[str, Any], marks: dict[str, Mark]) -> dict[str, Any]:
         if "name" in corrected:
             result["name"] = mark["name"]
         if "place" in corrected:
-            result |= mark["place"] | ({"ends": None} if "ends" in result else {})
+            result |= mark["place"] | {field: None for field in ("ends", "locality") if field in result}
     return record

@@ -201,5 +201,7 @@ def _facets(record: Record) -> bytes:
 def _places(record: Record) -> Iterator[str]:
     for result in _results(record).values():
         place = result.get("place")
+        if isinstance(place, str) and result.get("locality"):
+            place += str(result["locality"])
         yield from (name for name in (place.values() if isinstance(place, dict) else [place]) if isinstance(name, str))
         yield from (end["place"] for end in result.get("ends") or () if isinstance(end, dict) and end.get("place"))

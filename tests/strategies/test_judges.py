@@ -70,6 +70,21 @@ def test_a_finding_tells_who_when_where_and_what_came_of_it():
     assert found["course"][0].startswith("5月9日清晨") and found["outcome"][0].endswith("与地震无关。")
 
 
+@pytest.mark.parametrize(
+    ("title", "text", "place", "locality"),
+    [
+        ("泸定地震前四川绵竹上空现大量蝙蝠", "", "四川省德阳市绵竹市", None),
+        ("四川泸定6.8级地震前 重庆有狗狂叫", "", "重庆市", None),
+        ("泸定地震前狗狂叫", "", "四川省甘孜藏族自治州泸定县", None),
+        ("云南多口井水变浑 村民担心地震", "中新网北京3月5日电 井水突然变浑。\n记者来到漾濞县苍山西镇秀岭村。", "云南省大理白族自治州漾濞彝族自治县", "苍山西镇秀岭村"),  # noqa: E501
+        ("蟾蜍上街是地震前兆？", "绵竹市一条村道上出现大量蟾蜍。绵竹市的村民很担心。", "四川省德阳市绵竹市", None),
+    ],
+)  # fmt: skip
+def test_a_sighting_has_its_own_place_as_fine_as_the_text_gives(title, text, place, locality):
+    found = judged(Document.of(title, text)).record["macro_anomaly"]
+    assert (found["place"], found["locality"]) == (place, locality)
+
+
 def test_headlines_in_a_side_bar_or_a_list_make_no_finding():
     links = "".join(f"<li><a href=/{n}>地震前井水突然变浑，专家称与地震无关</a></li>" for n in range(9))
     assert not judged(html("新闻中心", f"<ul>{links}</ul>")).keep
@@ -81,7 +96,7 @@ def test_a_seismic_agencys_name_in_the_title_makes_no_finding():
     assert not judged(Document("http://a.test/", markup.encode(), "text/html", "text/html; charset=utf-8")).keep
 
 
-@pytest.mark.parametrize("name", ["headlines", "articles"])
+@pytest.mark.parametrize("name", ["headlines", "articles", "lookalikes"])
 def test_kinds_of_text(name):
     rows = [json.loads(line) for line in (DATA / f"{name}.jsonl").read_text("utf-8").splitlines()]
     verdicts = [(row, claims.judge(LEXICON, row["title"], row.get("text", ""))) for row in rows]

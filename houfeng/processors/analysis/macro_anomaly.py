@@ -7,11 +7,11 @@ from houfeng.order import model
 from houfeng.processors.analysis.topic import Share
 from houfeng.processors.base import Processor, Step
 from houfeng.text.document import HTML_TYPES, Document
-from houfeng.text.places import locate
 from houfeng.text.source import title_in
 from houfeng.topics.anomaly import blocks, claims
 from houfeng.topics.anomaly.lexicon import Lexicon
 from houfeng.topics.anomaly.when import seen_on
+from houfeng.topics.anomaly.where import seen_at
 
 WORTH_READING = 0.4  # a page whose rough text scores this much gets its article extracted
 
@@ -78,13 +78,12 @@ class MacroAnomalyJudge(Processor):
 def _details(page: Document, verdict: claims.Verdict) -> dict[str, Any]:
     article, subject, told = page.article, verdict.subject, "\n".join(verdict.course)
     one_sighting = verdict.kind != "general"
-    place = (locate(article.title, told) or locate("", article.text[:2000])) if one_sighting else None
     return {
         "class": subject and subject.category,
         "kind": verdict.kind,
         "subject": subject and subject.subject,
         "time": seen_on(told, article.published) if one_sighting else None,
-        **(place.as_record() if place else {"place": None}),
+        **(seen_at(article.title, told, article.text) if one_sighting else {"place": None}),
         "course": list(verdict.course),
         "outcome": list(verdict.outcome),
     }

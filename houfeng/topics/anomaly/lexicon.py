@@ -1,12 +1,13 @@
 """The words of the topic, from two tables that users may copy and edit: subjects, and the cues around them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick
 
 from houfeng.errors import HoufengError
 from houfeng.inputs.tables import Row, read_table
@@ -22,6 +23,7 @@ STRENGTHS = {"common": "W", "plain": "S", "odd": "U", "named": "T"}
 ROLES = {
     **{"quake": "Q", "before": "B", "agency": "A", "term": "T", "omen": "P", "sense": "G", "strange": "N"},
     **{"behaviour": "O", "rebuttal": "R", "general": "E", "aftermath": "X", "ignore": "I"},
+    **{"figurative": "F", "handling": "H", "people": "M"},
 }
 QUAKE_LETTERS = "QBAT"
 _COLUMNS = {
@@ -31,7 +33,7 @@ _COLUMNS = {
     "words": ["words", "word", "synonyms", "keywords", "词语", "关键词", "同义词", "詞語", "關鍵詞"],
     "role": ["role", "角色", "作用"],
 }
-_AFTER_A_NOUN = "能会都也就不在的们被把叫狂突竟提群全还为真比半一"  # the segmenter joins these to a one-character noun
+_SAME_THING = "群们类儿子中里内面上下边叫声是"  # after a subject, in a word that is still about it: 蛙群, 井中
 _BETWEEN_WORDS = re.compile(r"[|,;、/\n\t]|(?<![ -~]) +| +(?![ -~])")  # a space parts Chinese words, not English ones
 
 
@@ -59,26 +61,21 @@ class Lexicon:
         self.quake_words = Keywords(word for word, entry in self.entries.items() if entry.letter in QUAKE_LETTERS)
         plurals = {word + end: entry for word, entry in self.entries.items() if word.isascii() for end in ("s", "es")}
         forms = plurals | self.entries
-        self._automaton = AhoCorasick(list(forms), MatchKind.LeftmostLongest)
+        self._automaton = AhoCorasick(list(forms))
         self._found = list(forms.values())
 
     def find(self, folded: str) -> list[Hit]:
-        """The longest words, left to right. Pieces of other words (the 光 of 各地光伏, the 马 of 马上) are left out."""
-        hits = []
-        edges: set[int] = set()
-        for index, start, end in self._automaton.find_matches_as_indexes(folded):
-            entry = self._found[index]
-            if folded[start].isascii() and folded[end - 1].isascii():
-                if any(
-                    side.isascii() and side.isalpha() for side in (folded[start - 1 : start], folded[end : end + 1])
-                ):
-                    continue
-            elif entry.subject and end - start <= 2:
-                edges = edges or {0, *accumulate(map(len, segment(folded)))}
-                begins_word = start in edges and (end - start == 2 or folded[end : end + 1] in _AFTER_A_NOUN)
-                if not (begins_word or end in edges):
-                    continue
-            hits.append(Hit(entry, start, end))
+        """The longest words, left to right. Pieces of other words are left out: 地震|云南, 马上, 太阳系."""
+        found = self._automaton.find_matches_as_indexes(folded, overlapping=True)
+        if not found:
+            return []
+        edges = [] if folded.isascii() else [0, *accumulate(map(len, segment(folded, guess=False)))]
+        starts = {start for _, start, _ in found}
+        hits: list[Hit] = []
+        for index, start, end in sorted(found, key=lambda each: (each[1], -each[2])):
+            hit = Hit(self._found[index], start, end)
+            if (not hits or start >= hits[-1].end) and _is_a_word(hit, folded, edges, starts):
+                hits.append(hit)
         return hits
 
     def _add(self, path: Path | str, rows: Rows) -> None:
@@ -94,6 +91,20 @@ class Lexicon:
                 self.entries[word] = entry
         if not count:
             raise HoufengError(f"{path} holds no words")
+
+
+def _is_a_word(hit: Hit, folded: str, edges: list[int], starts: set[int]) -> bool:
+    """`edges` are those of the dictionary's words, and `starts` are where words of the lexicon start."""
+    entry, start, end = hit
+    if folded[start].isascii() and folded[end - 1].isascii():
+        return not any(side.isascii() and side.isalpha() for side in (folded[start - 1 : start], folded[end : end + 1]))
+    first, last = bisect_right(edges, start) - 1, bisect_left(edges, end)
+    goes_on = edges[last] > end and end not in starts and folded[end : edges[last]].strip(_SAME_THING) != ""
+    if last - first > 1:  # over several words, of which it must cut none
+        return entry.letter == "I" or (edges[first] == start and (entry.letter == "B" or not goes_on))  # 震|前夜
+    if entry.letter in "FHM":
+        return edges[last] == end and (edges[first] == start or end - start > 1)
+    return not (entry.subject and (goes_on or (edges[last] > end and edges[first] < start)))
 
 
 def _subjects(path: Path | str) -> Rows:

@@ -7,7 +7,7 @@ import { t } from "../core/language.js";
 import { createMap } from "../map/map.js";
 import { downloadBar } from "../parts/downloads.js";
 import { filterForm } from "../parts/filters.js";
-import { snapshotButton, stageTag, tags } from "../parts/finding.js";
+import { placeOf, snapshotButton, stageTag, tags } from "../parts/finding.js";
 import { correctButton, markButtons, resultOf } from "../parts/marks.js";
 import { newsButton } from "../parts/news.js";
 import { empty, failure } from "../parts/notices.js";
@@ -82,11 +82,11 @@ export async function mapTab(route) {
     if (cause === "chosen") list.firstChild.scrollIntoView({ block: "nearest" }); // on a phone it lies below the map
   }
 
-  function entry({ finding, title, ends, place }) {
+  function entry({ finding, title, ends }) {
     const { id, history = [] } = finding;
     const reports = history.length ? history.flatMap((step) => step.reports) : [finding];
     const [enter, leave] = [() => map.point(spots.find((spot) => spot.finding.id === id)), () => map.point(null)];
-    const where = ends?.length ? ends.map((end) => end?.place ?? "?").join(" – ") : place;
+    const where = ends?.length ? ends.map((end) => end?.place ?? "?").join(" – ") : placeOf(resultOf(finding));
     const isOne = reports.length === 1;
     return h(
       "article",

@@ -14,6 +14,7 @@ const EXCERPT = 200; // characters that the API gives
 
 export const stageTag = (stage) => h("span.tag.stage", { style: { color: `var(--${stage})` } }, term("stage", stage));
 
+export const placeOf = (result) => result?.place && result.place + (result.locality ?? "");
 const expectedTag = (date) => date && h("span.tag", t("expected {date}", { date }));
 
 /** A card that is marked wrong stays until the next search, so that the mark can be taken back. */
@@ -66,7 +67,7 @@ export function tags(finding, withPlace = true) {
     change?.match && [stageTag(change.stage), [term("feature", change.feature), change.name].map(tag)],
     anomaly?.match && [term("kind", anomaly.kind), term("class", anomaly.class), anomaly.subject].map(tag),
     change?.match && change.stage === "planned" && expectedTag("expected" in change ? change.expected : change.date),
-    withPlace && tag(result?.place),
+    withPlace && tag(placeOf(result)),
     result?.corrected && h("span.tag.corrected", t("Corrected")),
     Object.keys(topic?.keywords ?? {})
       .slice(0, 6)
