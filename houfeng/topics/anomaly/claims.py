@@ -243,7 +243,7 @@ def _describe(score: float, headline: Sentence, body: list[Sentence], claims: li
     after = body[body.index(first) :] if (first := next((each for each in claims if each in body), None)) else []
     denials = [each for each in after if each.has(_DENIED) and (each.asks or each in after[:4] or "Q" in each.outline)]
     kind: Kind = "report"
-    if headline.has(_DENIED) and "ER" not in headline.outline:  # 有哪些自然现象
+    if headline.has(_DENIED) and "有ER" not in headline.outline:  # 有哪些自然现象
         kind = "rebuttal"
     elif _is_general(headline if headline.text else claims[0]):
         kind = "general"
