@@ -65,7 +65,7 @@ class Client:
         way = self._route(exchange)
         admitted = self.guard.admitted(way.target.hostname, addresses, named)
         if addresses and not admitted:
-            exchange.permanent = True
+            exchange.fault = "permanent"
             reason = f"{addresses[0]} is a private address; to allow it, name the host in seeds or fetch.resolve"
             self.fail(exchange, status.BLOCKED, reason)
         elif way.proxy:  # which may know names that this machine does not
@@ -127,7 +127,7 @@ class Client:
         exchange = connection.exchange
         assert exchange
         if isinstance(error, ConnectBindError) or getattr(error, "osError", None) in _OUT_OF_FILES:
-            exchange.local = True
+            exchange.fault = "local"
             self._budget = max(2, len(self._active))
             self.close_idle()
         self.resolver.forget(connection.route.target.hostname)
@@ -168,7 +168,7 @@ class Client:
         if cause == "time":
             self.fail(exchange, status.TIMED_OUT, error)
         else:
-            exchange.stale = connection.reused
+            exchange.fault = "stale" if connection.reused else ""
             self.fail(exchange, status.CONNECTION_LOST, status.MEANING[status.CONNECTION_LOST])
 
     def fail(self, exchange: Exchange, code: int, error: str) -> None:

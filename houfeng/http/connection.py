@@ -110,10 +110,10 @@ class Connection(protocol.Protocol):
         except TunnelRefused as error:
             return self.client.fail(exchange, status.CONNECT_FAILED, str(error))
         except BadReply as error:
-            exchange.permanent = True
+            exchange.fault = "unreadable"
             return self.client.fail(exchange, status.CONNECTION_LOST, f"unreadable reply: {error}")
         except OSError as error:
-            exchange.local = True
+            exchange.fault = "local"
             return self.client.fail(exchange, status.CONNECTION_LOST, f"cannot spool the body: {error.strerror}")
         if exchange.throttles:
             self._throttle(exchange, size)
@@ -134,7 +134,7 @@ class Connection(protocol.Protocol):
         if isinstance(error, ssl.SSLCertVerificationError):
             if error.verify_code in tls.NO_ISSUER and not exchange.issuers_sought:
                 return self.client.lacks_issuer(exchange, self._layers[-1].certificates(), advice)
-            exchange.permanent = True
+            exchange.fault = "permanent"
         self.client.fail(exchange, status.CONNECT_FAILED, advice)
 
     def _throttle(self, exchange: Exchange, size: int) -> None:

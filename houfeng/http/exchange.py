@@ -1,7 +1,7 @@
 """One request and what came of it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from houfeng.http.reply import Reply
 from houfeng.order.model import Fetch
@@ -13,11 +13,8 @@ class Exchange:
     address = ""  # that was connected to
     failure = 0  # a code from houfeng.status, if there is no reply
     error = ""
-    permanent = False  # trying again would fail the same way
-    local = False  # the fault is this machine's, not the site's
-    stale = False  # the server closed a kept connection just as it was used again
+    fault: Literal["", "permanent", "unreadable", "local", "stale"] = ""  # as in `houfeng.messages.Response`
     owed = 0.0  # seconds that the host must rest to keep to a bandwidth cap
-    secret = False  # the request or the reply's cookies may hold credentials
 
     # The client's own
     began = 0.0

@@ -44,7 +44,7 @@ class IssuerSearch:
 
     def _fetch(self, url: str | None) -> None:
         if not (url and url.startswith("http://")) or url in self._asked or len(self._asked) >= _MOST_FETCHES:
-            self._exchange.permanent = True
+            self._exchange.fault = "permanent"
             return self._give_up("")
         self._asked.append(url)
         settings, origin = self._exchange.settings, origin_of(url)
@@ -58,7 +58,7 @@ class IssuerSearch:
         if 300 <= reply.status < 400 and "location" in reply.headers:
             return self._fetch(resolve(fetch.url, reply.headers["location"]))
         if reply.status != 200:
-            self._exchange.permanent = fetch.permanent or 400 <= reply.status < 429
+            self._exchange.fault = "permanent" if fetch.fault == "permanent" or 400 <= reply.status < 429 else ""
             return self._give_up(f" (its issuer at {fetch.url} could not be fetched: {fetch.error or reply.status})")
         self._chain.add(reply.payload.read(_LARGEST))
         if intermediates := self._chain.verified(settings.ca_file):

@@ -1,7 +1,7 @@
 """Basic, Digest and form logins. A secret goes only to the host that the order names for it."""
 
 import re
-from urllib.parse import urlencode
+from collections.abc import Collection
 
 from houfeng.errors import HoufengError
 from houfeng.http.digest import Digest, challenges
@@ -9,14 +9,19 @@ from houfeng.http.route import basic, secret
 from houfeng.order.model import Login
 from houfeng.scope.urls import hostname_of, normalize, origin_of
 
-_SECRET_HEADER = re.compile(rb"^((?:proxy-)?authorization|(?:set-)?cookie)([ \t]*:)[^\r\n]*", re.I | re.M)
+_ALWAYS_SECRET = ("authorization", "proxy-authorization", "cookie", "set-cookie")
+_HEADER = re.compile(rb"^([\w.-]+)([ \t]*:)[^\r\n]*(?:\r?\n[ \t][^\r\n]*)*", re.M)
 REDACTED = b"[redacted]"
 
 
-def redact(message: bytes) -> bytes:
-    """A request, or a reply's head, without credentials, cookies or a posted form."""
-    head, blank, body = message.partition(b"\r\n\r\n")
-    return _SECRET_HEADER.sub(rb"\1\2 " + REDACTED, head) + blank + (REDACTED if body else b"")
+def redact(head: bytes, also: Collection[str] = ()) -> bytes:
+    """Header lines without credentials and cookies, or the values of those in `also`, which are in lower case."""
+
+    def line(found: re.Match[bytes]) -> bytes:
+        name = found[1].decode().lower()
+        return b"%s%s %s" % (found[1], found[2], REDACTED) if name in _ALWAYS_SECRET or name in also else found[0]
+
+    return _HEADER.sub(line, head)
 
 
 class Logins:
@@ -30,10 +35,6 @@ class Logins:
 
     def of(self, host: str) -> Login | None:
         return (self._by_host and (self._by_host.get(host) or self._by_host.get(hostname_of(host)))) or None
-
-    def form_body(self, login: Login, hidden: dict[str, str]) -> bytes:
-        given = {login.user_field: login.user, login.password_field: secret(login.password_env)}
-        return urlencode({**hidden, **login.fields, **given}).encode()
 
     def challenged(self, url: str, host: str, challenge: str) -> bool:
         """Learn from a 401. True if the next request can answer it."""

@@ -135,6 +135,7 @@ class Extract(Settings):
     embeds: bool = True  # images, style sheets, scripts and media
     sitemaps: bool = True  # those that robots.txt names
     scripts: bool = False  # guess links from strings in scripts; guesses are never followed further
+    favicon: bool = True  # ask for /favicon.ico when a site's first page names no icon
     max_links: Positive = 50_000  # from one page
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from houfeng.order.model import CrawlOrder
 from houfeng.order.tree import Children, Node
 
 FILE_NAME = ".secrets"
@@ -36,6 +37,15 @@ _SPELLINGS = {
 
 def is_secret(header: str) -> bool:
     return not _PUBLIC.fullmatch(header)
+
+
+def has_credentials(order: CrawlOrder) -> bool:
+    """Whether the crawl is logged in anywhere: by a login, a cookies file or a secret header."""
+    own = {"cookies_file": order.fetch.cookies_file, "headers": order.fetch.headers}
+    sections: list[dict[str, Any]] = [own, *(each.fetch for each in order.overrides)]
+    return bool(order.logins) or any(
+        each.get("cookies_file") or any(map(is_secret, each.get("headers", ()))) for each in sections
+    )
 
 
 class Secrets:

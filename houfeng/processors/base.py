@@ -17,6 +17,7 @@ BUILT_IN = {
 ANALYSERS = tuple(BUILT_IN)
 _DEFAULT_STEPS = {
     "prefetch": {
+        "no-acting": "prefetch.acting:SkipActingLinks",
         "robots": "prefetch.robots:ObeyRobots",
         "login": "prefetch.login:LogIn",
     },
@@ -30,6 +31,7 @@ _DEFAULT_STEPS = {
         "feed-links": "extract.steps:FeedLinks",
         "script-links": "extract.steps:ScriptLinks",
         "robots-meta": "extract.steps:RobotsMeta",
+        "acting-links": "extract.acting:MarkActingLinks",
     },
     "write": {
         "warc": "write.warc:WriteWarc",

@@ -14,11 +14,11 @@ from houfeng.daemon.jobs.job import Job
 from houfeng.errors import HoufengError
 from houfeng.job.folder import replace_file
 from houfeng.order.access import MAX_FILE_SIZE
-from houfeng.order.load import OrderError, dump_order
+from houfeng.order.load import OrderError, dump_order, hide_secrets
 from houfeng.order.model import CrawlOrder
 from houfeng.order.tree import Node, Source
 from houfeng.order.yaml_tree import read_yaml, write_yaml
-from houfeng.text.decode import read_text
+from houfeng.text.decode import file_encoding, read_text
 
 
 class Problem(msgspec.Struct):
@@ -35,7 +35,7 @@ class InvalidOrder(HoufengError):
 
 
 def read_order(job: Job) -> str:
-    return read_text(job.order_file, MAX_FILE_SIZE)
+    return hide_secrets(read_text(job.order_file, MAX_FILE_SIZE), job.path)
 
 
 def try_order(job: Job, text: str, notes: list[str] | None = None) -> CrawlOrder:
@@ -67,6 +67,8 @@ def upload(job: Job, relative: str, data: bytes) -> bool:
         is_order, is_new = path.parent == job.path and path.name in ORDER_NAMES, not path.exists()
         if is_order and job.is_active() and job.last_run().path == job.path:
             raise Conflict(f"{job.name} was started by houfeng crawl; stop it before changing its order")
+        if is_order and (hidden := hide_secrets(text := data.decode(file_encoding(data), "replace"), job.path)) != text:
+            data = encode(hidden)
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, data, sync=True)
         for other in (job.path / name for name in ORDER_NAMES if is_order and name != path.name):
@@ -97,7 +99,7 @@ def is_yaml(text: str) -> bool:
 def as_yaml(job: Job) -> str:
     """The job's order, checked, as YAML whose paths are relative, so that it also suits a copy of the job."""
     order, text = job.order(), read_order(job)
-    return (text if is_yaml(text) else dump_order(order)).replace(f"{job.path}/", "")
+    return (text if is_yaml(text) else dump_order(order, job.path)).replace(f"{job.path}/", "")
 
 
 def tree_of(text: str) -> dict[str, Any]:

@@ -22,5 +22,5 @@ class FetchHttp(Processor):
             page.response = response
             pending.done()
 
-        self.crawl.session.send(page.request, page.site, done)
+        self.crawl.session.send(page.request, page.site, done, page.crawl_delay)
         return pending

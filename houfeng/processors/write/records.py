@@ -80,6 +80,7 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
         common += "Houfeng-Redacted: credentials\r\n"
     record_id = _new_id()
     fields = f"{common}WARC-IP-Address: {wire.address}\r\n" if wire and wire.address else common
+    aside = wire.preamble if wire else b""  # heads that replay tools must not take for the answer
     main: Iterable[bytes]
     if page.unchanged:
         before = page.link.previous
@@ -89,6 +90,9 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
             f"WARC-Refers-To-Target-URI: {page.url}\r\nWARC-Refers-To-Date: {before.archived}\r\n"
             f"WARC-Payload-Digest: {before.digest}\r\n"
         )
+        if page.status != 304 and getattr(before, "chunked", None) != bool(wire and wire.body is not wire.payload):
+            # Replay tools would read the earlier body by this head's framing. Given no head, they take the earlier one.
+            aside, head = aside + head, b""
         main = [record := _small("revisit", fields, "application/http; msgtype=response", head, record_id)]
         length = len(record)
     else:
@@ -102,8 +106,8 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
         main, length = _compressed(start + head, body, spool_folder)
     common += f"WARC-Concurrent-To: {record_id}\r\n"
     others = _small("request", common, "application/http; msgtype=request", wire.request) if wire else b""
-    if wire and wire.preamble:  # apart, because replay tools would take an interim reply for the answer
-        others += _small("metadata", common, "application/http; msgtype=response", wire.preamble)
+    if aside:
+        others += _small("metadata", common, "application/http; msgtype=response", aside)
     if metadata:
         link = page.link
         route = f"via: {link.via}\r\nhopsFromSeed: {link.hops}" if link.hops else "seed: "

@@ -1,0 +1,110 @@
+"""What a page's markup shows of a link's action: a method, a question before it is followed, or its label."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from houfeng.actions.urls import LOGS_OUT, TOKEN_NAME, action_in, names_a_title
+from houfeng.actions.words import AS_LABEL, LOGOUT, SURE, WITH_OBJECT, is_object, words_of
+from houfeng.scope.urls import resolve
+
+_METHOD = re.compile(r"(data-)?((turbo|ajax|http|request)-)?(method|verb)")
+_SENDS = re.compile(r"(data-)?(hx|ic)-(post|put|patch|delete).*|data-post")
+_ASKS = re.compile(r"confirm|are_?you_?sure|showNotice\.warn", re.I)
+_CHINESE = re.compile(f"(?:彻底|永久|全部|批量)?({'|'.join(sorted(w for w in SURE if not w.isascii()))})(.{{0,3}})")
+_CHINESE_OBJECTS = re.compile(
+    "[此本该]?(|全部|所有|登录|系统|[帖贴]子?|文章?|页面?|评论|回复|用户|账[号户]|文件|附件|记录|订单|缓存|关注|收藏|订阅)"
+)
+
+
+class Marked(NamedTuple):
+    """`sure`: the URL itself acts. If not, it may also be a page, as behind `Cancel` or a script's DELETE."""
+
+    reason: str
+    sure: bool
+
+
+def marked_links(tree: Any, base: str) -> dict[str, Marked]:
+    """The links of an lxml tree that act, by their `href` as written, less its fragment."""
+    tokens = set(_tokens(tree))
+    marked: dict[str, Marked] = {}
+    plain = set()
+    for link in tree.iter("a", "area"):
+        href, in_part, _ = link.get("href", "").partition("#")
+        if not href or href.startswith("javascript:"):
+            continue
+        if method := _method(link):
+            marked.setdefault(href, Marked(f"a script sends it as {method}", False))
+        elif reason := _question(link) or _token(href, tokens, base):
+            marked[href] = Marked(reason, not in_part)  # with a fragment, it may only open a dialog on that page
+        elif label := _label(link, resolve(base, href) or base):
+            marked.setdefault(href, Marked(f"its label is the command `{label}`", False))
+        elif any(map(str.isalnum, "".join(link.itertext()))):
+            plain.add(href)
+    return {href: mark for href, mark in marked.items() if mark.sure or href not in plain}
+
+
+def offers_logout(tree: Any, base: str) -> bool:
+    """Whether a page has a way to log out, as only one that is shown to a user who is logged in does."""
+    for each in () if tree is None else tree.iter("a", "form", "button"):
+        url = resolve(base, each.get("href") or each.get("action") or "")
+        if (url and url != base and action_in(url) == LOGS_OUT) or _verb(_text(each)[:40]) in LOGOUT:
+            return True
+    return False
+
+
+def _text(element: Any) -> str:
+    return " ".join("".join(element.itertext()).split())
+
+
+def _tokens(tree: Any) -> Iterator[str]:
+    for field in tree.iter("input", "meta"):
+        value = field.get("value") or field.get("content") or ""
+        if len(value) >= 10 and TOKEN_NAME.search(name := field.get("name") or "") and "param" not in name:
+            yield value
+
+
+def _token(href: str, tokens: set[str], base: str) -> str:
+    holds = any(token in href and token not in base for token in tokens)
+    return "it holds the page's token against forged requests" if holds else ""
+
+
+def _method(link: Any) -> str:
+    for name, value in link.attrib.items():
+        if _METHOD.fullmatch(name) and value.upper() in ("POST", "PUT", "PATCH", "DELETE"):
+            return str(value.upper())
+        if _SENDS.fullmatch(name):
+            return str(name)
+    return "a form" if re.search(r"\.submit\(", link.get("onclick", "")) else ""
+
+
+def _question(link: Any) -> str:
+    for name, value in link.attrib.items():
+        if _ASKS.search(name) or (name.startswith(("on", "@", "x-on", "ng-", "class")) and _ASKS.search(value)):
+            return "the page asks before it is followed"
+    return ""
+
+
+def _label(link: Any, url: str) -> str:
+    """A link without text is labelled by its title, its picture or its icon's class."""
+    labels = [_text(link)]
+    if not any(map(str.isalnum, labels[0])):
+        labels = [each.get(name, "") for each in link.iter() for name in ("title", "aria-label", "alt")]
+        icons = " ".join(each.get("class", "") for each in link.iter())
+        labels += re.findall(r"\b(?:fa|bi|icon|glyphicon|mdi)-(trash|delete|remove|sign-out|logout)\b", icons)
+    for label in labels:
+        verb = _verb(label) if len(label) < 40 else ""
+        if verb in LOGOUT or (verb and not names_a_title(url)):
+            return label
+    return ""
+
+
+def _verb(label: str) -> str:
+    if (found := _CHINESE.fullmatch(label.strip("[]【】() "))) and _CHINESE_OBJECTS.fullmatch(found[2]):
+        return found[1]
+    verb, *rest = words_of(label) or [""]
+    if verb in LOGOUT and label.count(" ") < 3:
+        return verb
+    if not rest:
+        return verb if verb in AS_LABEL else ""
+    return verb if verb in WITH_OBJECT and all(map(is_object, rest)) and not rest[0].isdigit() else ""

@@ -1,0 +1,92 @@
+"""The words of which commands are made."""
+
+import re
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+LOGOUT = _set(
+    "logout logoff signout signoff loginout userlogout dologout deconnexion deconnecter abmelden ausloggen uitloggen "
+    "wyloguj cerrarsesion tuichu zhuxiao 退出 退出登录 用户退出 安全退出 注销 登出 ログアウト выйти выход"
+)
+# Verbs that seldom name anything but their own effect.
+SURE = LOGOUT | _set(
+    """delete del remove rm erase destroy purge trash untrash discard wipe truncate prune expunge flush clear empty
+    undelete restore revert rollback undo reset edit rename approve unapprove disapprove reject deny decline dismiss
+    publish unpublish activate deactivate enable disable toggle uninstall suspend unsuspend ban unban unblock unlock
+    unspam unhide unarchive unpin unstick unsticky unflag unmark unassign unlink reopen revoke regenerate rebuild
+    reindex resend restart reboot shutdown kill terminate abort cancel subscribe unsubscribe unwatch unfollow unlike
+    unstar unfavorite unfriend upvote downvote mute unmute promote demote impersonate moveup movedown duplicate
+    unprotect unshare recalculate
+    loeschen löschen entfernen bearbeiten supprimer effacer modifier eliminar borrar editar excluir apagar elimina
+    cancella verwijderen usun usuń удалить shanchu
+    删除 刪除 移除 清空 清除 编辑 編輯 修改 撤销 撤回 恢复 还原
+    禁用 启用 停用 封禁 解封 驳回 批准 置顶 下架 重置 取消 退订 削除 編集"""
+)
+# Verbs that are also everyday nouns or titles. They count only where a command is expected.
+LIKELY = _set(
+    """add new create insert save update modify change set put make submit apply confirm accept send invite upload
+    import install upgrade move copy clone merge split drop close lock block hide spam flag mark pin stick sticky
+    protect assign resolve complete finish done vote like star favorite favourite bookmark follow watch rate join
+    leave exit quit kick mod buy pay checkout renew refund retry run exec execute stop pause resume sync refresh repair
+    optimize fix generate switch bump claim release patrol thank up down
+    添加 新增 新建 保存 发布 提交 审核 通过 锁定 解锁 关闭 隐藏 收藏 关注 点赞 投票 订阅 购买 上移 下移 标记 设为"""
+)
+LIKELY_IN_PATH = LIKELY - _set("new release up down mod watch run")
+AS_PARAMETER = _set("add vote like mark watch follow lock pin flag spam hide close drop save install move copy accept")
+AS_LABEL = SURE | _set("lock vote like follow watch spam pin flag accept hide 收藏 关注 点赞 锁定 上移 下移")
+WITH_OBJECT = SURE | _set("move mark add make set buy")
+# What a command is done to, and the small words around that.
+OBJECTS = _set(
+    """a all an as from it me my now selected the this that to up down on off for permanently forever
+    account address answer article attachment avatar basket bookmark cache cart category comment content cookie data
+    default doc document draft entry favorite file folder forum friend group history id image issue item job key lang
+    language link list lock log mail member message msg news note notification order page password patrolled photo pic
+    picture plugin post profile project read record reply revision row rule session setting spam state status
+    subscription table tag task theme thread ticket token topic trash unread user version watch"""
+)
+# Parameters whose value says what to do, and those whose value is a title, a search or a filter.
+COMMANDS = _set(
+    "a ac act action action2 cmd command do event exec f fn func function job method mode op oper operation opt sa "
+    "step sub subaction submit task todo verb what aktion accion"
+)
+SUBJECTS = _set(
+    "q s query search searchterm keyword keywords kw wd term word text title id idx ns name slug tag tags cat category "
+    "topic subject label filter status state sort order orderby dir type tab section view show from to highlight "
+    "target help doc article lang letter prefix"
+)
+# Folders whose entries are named by their titles.
+SHELVES = _set(
+    "wiki doc docs documentation help manual man guide guides howto faq kb reference ref glossary dictionary word "
+    "words tutorial tutorials blog news article articles story stories tag tags topics category categories search "
+    "function functions commands"
+)
+
+_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
+_PARTED = re.compile(r"\b(log|sign|login|cerrar|un|re) (out|off|sesion|publish|subscribe|do|open|set)\b")
+_INFLECTION = re.compile(r"e?[sd]|.?(ed|ing|er|or|ion|ation|al|able|ment|ance|ive)s?|orial.*|ions?.*|ors?.*|ed.*")
+
+
+def words_of(text: str) -> list[str]:
+    """`deletePost`, `delete-post` and `deletepost` give the same two words; `log out` gives one."""
+    spaced = _PARTED.sub(r"\1\2", " ".join(_WORD.findall(text[:200])).lower())
+    return [part for word in spaced.split() for part in _parted(word)]
+
+
+def is_object(word: str) -> bool:
+    return word in OBJECTS or word.removesuffix("s") in OBJECTS or word.isdigit()
+
+
+def _parted(word: str) -> tuple[str, ...]:
+    if word in SURE or word in LIKELY or word in OBJECTS:
+        return (word,)
+    for at in range(min(len(word) - 1, 12), 1, -1):
+        head, tail = word[:at], word[at:]
+        is_noun = len(tail) > 2 and is_object(tail)
+        if head in SURE and (is_noun or (at > 5 and not _INFLECTION.fullmatch(tail))):
+            return head, tail
+        if (head in LIKELY and at > 2 and is_noun) or (tail in SURE and (head == "do" or (at > 2 and is_object(head)))):
+            return head, tail
+    return (word,)
