@@ -27,12 +27,12 @@ def set_up(**settings):
 @pytest.mark.parametrize(
     ("title", "feature", "stage", "name"),
     [
-        ("青川县竹园至马鹿公路建成通车", "road", "completed", "青川县竹园至马鹿公路"),
+        ("青川县竹园至马鹿公路建成通车", "road", "completed", "竹园至马鹿公路"),
         ("绵九高速白马河特大桥顺利合龙", "bridge", "other", "白马河特大桥"),
         ("110kV石门变电站开工 明年投运", "power", "started", "110kV石门变电站"),
         ("新建石门变电站投运", "power", "completed", "石门变电站"),
         ("国网平武县供电公司35千伏石门变电站投运", "power", "completed", "35千伏石门变电站"),
-        ("石门水电站3号机组投产", "power", "completed", "石门水电站"),
+        ("石门水电站3号机组投产", "power", "completed", "石门水电站3号机组"),
         ("石门隧道貫通", "tunnel", "other", "石门隧道"),
         ("绵九高速全线贯通", "road", "completed", "绵九高速"),
         ("绵阳将新建游仙体育馆", "building", "planned", "游仙体育馆"),

@@ -10,11 +10,11 @@ from houfeng.order import model
 from houfeng.page import Page
 from houfeng.processors.analysis.geo_change import GeoChangeJudge
 from houfeng.processors.analysis.topic import Share, listed
+from houfeng.text.paging import is_turn
 from houfeng.text.words import fold
 
 FADING = 0.6  # the share of its scent that a page passes on, unless it tells of a change or links to one
 
-_FURTHER = re.compile(r"[下后]一?页|更多|^\W*\d{1,3}\W*$|^[>»›]+$|next|more|older")
 _SECTION = re.compile(
     "交通|建设|规划|工程|项目|城建|住建|基建|电网|能源|水利|地名|民政|自然资源|要闻|动态|新闻|公告|公示|本地"
 )
@@ -69,4 +69,4 @@ class GeoChange(Adaptive):
     def _leads_on(self, signpost: str) -> bool:
         """Whether it names a further page of a list, or a section that may hold changes."""
         folded = fold(signpost)
-        return bool(_FURTHER.search(folded) or _SECTION.search(folded) or self._keywords(folded))
+        return bool(is_turn(signpost) or _SECTION.search(folded) or self._keywords(folded))

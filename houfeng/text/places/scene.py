@@ -16,8 +16,9 @@ IN_TITLE = 8.0
 IN_TEXT = 2.0  # at its start
 HALVED_AFTER = 200  # characters
 AT = 2.5  # times as much: 在…
-ASIDE = 0.25  # times as much: in the name of an organisation, or in a list
-LEAST = 0.3  # a finer place needs this much,
+FAR_END = 0.6  # times as much: …至北京
+ASIDE = 0.25  # times as much: in an organisation's name, in a list, or a county's short name without its province
+LEAST = 0.06  # a finer place needs this share of the weight of the area around it,
 LEAD = 1.4  # and this many times as much as its rival
 
 _STATES = re.compile(
@@ -32,6 +33,7 @@ _PERSON = re.compile(
 _ORGANISATION = re.compile(
     r"[^,。、;:在的于从和与至到\d]{0,8}?(?:公司|集团|大学(?!城)|学院|研究[院所]|设计院|银行|[局厅委]|政府|航空|海关|电视台|卫视|台网|商会|[使领]馆|[日晚时早]报)"
 )
+_IN_ANY_TOWN = ("老城区", "新城区", "新市区", "古城区", "山城区", "海港区", "港口区", "沿滩区", "工农区", "解放区")
 _JOINS = ("", "省", "市", "县", "州", "的", "首都", "境内", "东部", "西部", "南部", "北部", "中部", "新界", "九龙")
 
 
@@ -49,21 +51,29 @@ def weighed(title: str, text: str, near: Place | None = None) -> Iterator[tuple[
     told = f"{title}\n{without_bylines(text)}"
     filed = mentions_in(dateline(text))  # it still settles which 朝阳 is meant
     mentions = mentions_in(told, near or (filed[-1].place if filed else None))
+    named = {mention.place for mention in mentions}
     stated = STATED
-    for address in _addresses(told, _of_places(told, mentions)):
+    for address in _addresses(told, _of_places(told, mentions, named)):
         start, end = address[0].start, address[-1].end
         before = told[max(0, start - 10) : start]
         if _AWAY.search(before):
             continue
-        weight = IN_TITLE if start < len(title) else IN_TEXT / (1 + (start - len(title)) / HALVED_AFTER)
+        further = 1 + max(0, start - len(title)) / HALVED_AFTER
+        weight = IN_TITLE if start < len(title) else IN_TEXT / further
         if address[-1].place.code == "CN":
             weight /= 100
         elif _ORGANISATION.match(told, end) or before.endswith(("、", "途经")):
             weight *= ASIDE
         elif _STATES.search(before):
-            weight, stated = weight + stated, stated / 4
+            weight, stated = weight + stated / further, stated / 4
         elif _AT.search(before):
             weight *= AT
+        elif before.endswith(("至", "到")):
+            weight *= FAR_END
+        elif (
+            address[0].place.level == "county" and end - start == 2 and named.isdisjoint(address[0].place.lineage[1:-1])
+        ):
+            weight *= ASIDE
         yield Mention(address[-1].place, start, end), weight
 
 
@@ -75,19 +85,20 @@ def best_supported(mentions: Iterable[tuple[Mention, float]]) -> Place | None:
     found = None
     while inside := sorted((place for place in weights if place.parent is found), key=lambda place: -weights[place]):
         best, rival = weights[inside[0]], weights[inside[1]] if inside[1:] else 0
-        if found and found.code != "CN" and best < max(LEAST, LEAD * rival):
+        if found and found.code != "CN" and best < max(LEAST * weights[found], LEAD * rival):
             break
         found = inside[0]
     return found
 
 
-def _of_places(text: str, mentions: list[Mention]) -> Iterator[Mention]:
+def _of_places(text: str, mentions: list[Mention], named: set[Place]) -> Iterator[Mention]:
     """Without the places that are there by chance: in a person's name, or across two words."""
     edges: set[int] = set()
-    named = {mention.place for mention in mentions}
     for mention in mentions:
         place, start, end = mention
         if place.level in ("county", "prefecture", "city") and named.isdisjoint(place.lineage[1:-1]):
+            if text[start:end] in _IN_ANY_TOWN:
+                continue
             if end - start == 2 and _PERSON.search(text[max(0, start - 5) : start]):
                 continue
             if place.level == "county":

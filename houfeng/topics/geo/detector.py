@@ -1,25 +1,62 @@
-"""Whether a headline tells of a geographic change, by the default method or by one of the paper's."""
+"""Whether a report tells of a geographic change, by the default method or by one of the paper's."""
 
+import math
+from datetime import date
 from typing import Literal, NamedTuple
 
 from houfeng.errors import HoufengError
+from houfeng.text.bylines import without_bylines
 from houfeng.text.classify import Model, load_model
 from houfeng.text.classify.model import MAX_TITLE, sigmoid
 from houfeng.text.words import fold
-from houfeng.topics.geo import grammar
+from houfeng.topics.geo import grammar, names
+from houfeng.topics.geo.lead import LeadReader, Told
 from houfeng.topics.geo.lexicon import DATA, Lexicon
 
 Method = Literal["combined", "model", "bayes", "cosine", "keywords"]
 
+READ = 1200  # characters of the text
+SHORT_TEXT = 100  # a text of fewer characters may leave anything unsaid
 MODEL_SHARE = 0.3  # of the model's log-odds, which are added to the grammar's
 HOPELESS = -2.0  # a relation that weighs less is not put to the model
 MODEL_CAP = 6.0  # Naive Bayes can be far surer than it has reason to be
+# Log-odds that the text adds to the headline's.
+BORNE_OUT = 1.25
+OLD_NEWS = -3.0
+NOT_IN_LEAD = -0.6
+NO_NAME = -1.75
+# And that a headline which tells no change adds to the lead's.
+HEADLINE_CUES = {"recalled": -3.0, "mishap": -2.0, "passing": -1.5, "sale": -1.5, "doubt": -1.5, "total": -0.5}
+NO_NAME_FOR_LEAD = -1.0  # nor does the rest of the text name the feature
+UNDATED = 1.0  # what a sentence may gain once the page's date is known
 
 
 class Verdict(NamedTuple):
     score: float  # from 0 to 1
     relation: grammar.Relation | None  # in `folded`
-    folded: str
+    folded: str  # the headline
+    text: str = ""  # the start of the text, folded
+    lead: Told | None = None  # the sentence of `text` that tells the change best
+    told_in: str = "title"
+    name: names.Name | None = None  # in the headline and the text, joined by a line break
+
+    @property
+    def telling(self) -> grammar.Relation | None:
+        """The relation that the verdict rests on."""
+        return self.lead.relation if self.lead and self.told_in == "lead" else self.relation
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.name is None and self.feature != "admin"
+
+    @property
+    def feature(self) -> str:
+        """Where the headline's noun is as vague as 项目, the name or the lead may say what it is."""
+        if self.name and self.name.feature != "other":
+            return self.name.feature
+        told = [each for each in (self.telling, self.lead and self.lead.relation) if each]
+        clear = (each for each in told if each.feature == "admin" or each.noun.word.grade != "vague")
+        return next((each.feature for each in (*clear, *told)), "other")
 
 
 class Detector:
@@ -27,20 +64,90 @@ class Detector:
         self.method = method
         self.lexicon = lexicon or Lexicon()
         self.model = _model_for(method, model)
+        self._leads = LeadReader(self.lexicon)
 
     def judge(self, title: str) -> Verdict:
+        """By the headline alone."""
         folded = fold(title[:MAX_TITLE])
         relation = grammar.read(folded, self.lexicon)
         if self.model is None:
             score = float(self.lexicon.keywords(folded) == {"noun", "verb"})
         elif self.method != "combined":
             score = sigmoid(self.model.log_odds(folded))
-        elif relation is None or relation.weight < HOPELESS:
-            score = 0.0
         else:
-            learnt = max(-MODEL_CAP, min(self.model.log_odds(folded), MODEL_CAP))
-            score = sigmoid(relation.weight + MODEL_SHARE * learnt)
+            score = sigmoid(self._log_odds(relation, folded)) if relation else 0.0
         return Verdict(score, relation, folded)
+
+    def read(self, title: str, text: str, today: date | None) -> Verdict:
+        """By the headline and, with the default method, the lead, which may bear it out or tell a change itself."""
+        verdict = self.judge(title)._replace(text=fold(text[:READ]))
+        if self.method == "combined" and not verdict.score and not self.lexicon.may_tell(verdict.text):
+            return verdict
+        story = without_bylines(verdict.text)
+        told = sorted(self._leads.read(story, today, verdict.folded), key=lambda each: -each.log_odds)
+        echo = next((each for each in told if verdict.relation and _agree(verdict.relation, each.relation)), None)
+        by_title = self._named(verdict._replace(lead=echo), story) if verdict.score else verdict
+        if self.method != "combined":
+            return by_title
+        alone = self._log_odds(verdict.relation, verdict.folded)
+        log_odds = alone + _support(by_title, story)
+        if told and (alone < 1 or log_odds < 0):
+            by_lead = told[0].log_odds + self._setting(verdict.folded)
+            if (by_lead > log_odds and log_odds < 0) or (by_lead > alone + 2 and not _same_news(verdict, told[0])):
+                verdict = self._named(verdict._replace(lead=told[0], told_in="lead"), story)
+                by_lead += NO_NAME_FOR_LEAD * verdict.is_unnamed
+                if by_lead > log_odds or by_lead > 0:
+                    return verdict._replace(score=sigmoid(by_lead))
+        return by_title._replace(score=sigmoid(log_odds))
+
+    def may_be_in_lead(self, sentences: list[str], title_score: float, threshold: float) -> bool:
+        """Whether a page that starts with these sentences could reach the threshold, once it is parsed and dated."""
+        if self.method != "combined" or not self.lexicon.may_tell(folded := fold("\n".join(sentences))):
+            return False
+        told = filter(None, map(self._leads.weigh, without_bylines(folded).split("\n")))
+        best = max((each.log_odds + UNDATED * (each.age != "recent") for each in told), default=-math.inf)
+        return sigmoid(best) >= threshold or (best > 0 and title_score > 0)
+
+    def _log_odds(self, relation: grammar.Relation | None, folded: str) -> float:
+        if self.model is None or relation is None or relation.weight < HOPELESS:
+            return -math.inf
+        return relation.weight + MODEL_SHARE * max(-MODEL_CAP, min(self.model.log_odds(folded), MODEL_CAP))
+
+    def _setting(self, headline: str) -> float:
+        roles = {token.word.role for token in self.lexicon.tokens(headline)}
+        return sum(weight for role, weight in HEADLINE_CUES.items() if role in roles)
+
+    def _named(self, verdict: Verdict, story: str) -> Verdict:
+        if verdict.feature == "admin":
+            return verdict
+        subjects = []
+        if verdict.relation and verdict.told_in == "title":
+            subjects.append(names.Subject(verdict.relation, 0, names.SUBJECT_OF_TITLE))
+        if lead := verdict.lead:
+            subjects.append(names.Subject(lead.relation, len(verdict.folded) + 1 + lead.start, names.SUBJECT_OF_LEAD))
+        return verdict._replace(name=names.find_name(verdict.folded, story, verdict.feature, subjects, self.lexicon))
+
+
+def _support(verdict: Verdict, story: str) -> float:
+    """What the text adds to the headline's log-odds. Real news repeats it at once, and names the feature."""
+    echo = verdict.lead
+    if echo and echo.age == "old":
+        return OLD_NEWS
+    if echo and echo.log_odds > 0:
+        return BORNE_OUT
+    if len(story.strip()) < SHORT_TEXT:
+        return 0.0
+    if echo and echo.log_odds > HOPELESS:
+        return 0.0
+    return NOT_IN_LEAD + NO_NAME * verdict.is_unnamed
+
+
+def _agree(one: grammar.Relation, other: grammar.Relation) -> bool:
+    return one.feature == other.feature or "other" in (one.feature, other.feature) or one.stage == other.stage
+
+
+def _same_news(verdict: Verdict, told: Told) -> bool:
+    return verdict.relation is not None and verdict.relation.stage == told.relation.stage
 
 
 def _model_for(method: Method, path: str | None) -> Model | None:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from houfeng.topics.geo.lexicon import Lexicon, Token, Word
+from houfeng.topics.geo.speech import tagged
 
 PRIOR = -2.0
 NOUN = {"sure": 2.0, "likely": 1.25, "part": 1.25, "fair": 0.6, "field": 0.5, "vague": 0.0, "": -3.0}  # "": unmapped
@@ -23,10 +24,12 @@ CUES = {
     "total": (-2.5, -0.25),
     "policy": (-1.25, -0.25),
     "sale": (-2.5, -2.0),
+    "recalled": (-4.0, -3.0),
 }
 BACKGROUND = -4.0  # 通车后, 开通5个月
 GAP = -0.25  # for each unexplained character between noun and verb
 TAIL = -0.5  # for each one after them, which is likely to be what the verb is really said of
+OTHER_SUBJECT = -2.5  # a common noun stands last before the verb: 地铁弹性车轮投用
 OTHER_CLAUSE = -1.0
 IMPLIED = -1.0  # no noun, but the verb tells the feature
 NO_NOUN = -2.0
@@ -35,13 +38,29 @@ DEFINITE = 2.0  # for a vague verb that its setting makes clear: 将在上海建
 TREND = -2.5  # hundreds of features, or dozens of projects
 
 _BREAK = re.compile(r"[,;:!?|。…【】]+|——| (?:(?<![a-z\d] )|(?![a-z\d]))")
-_WHERE = re.compile(r"^(?:..{1,2}至)?.{1,3}段|在.{2,4}$")  # between noun and verb: 玉蒙段, 在江苏
-_ELAPSED = re.compile(r"[\d一二两三四五六七八九十]{1,3}(?:周年|个多?月|年(?![\d底内初])|天)")
+_SECTION = re.compile(r"^\(?(?:.{2,4}至)?.{1,4}段|\([^()]*\)")  # between noun and verb: 玉蒙段, (以下简称…)
+_SETTING = re.compile(
+    r"(?<![正现存所旨实潜内外自健])(?:在(?![建即内于线])|位于)[^的,;:]{2,24}"
+)  # 在奥体中心, up to the verb
+# After the verb, these say no more of its subject: 仪式在平武举行, 可供九千个单位.
+_DETAILS = re.compile(
+    r"(?:仪式|典礼|庆典|可供|提供|可容纳|全长|总投资|占地).*|(?:活动|大会|动员会).*(?:举行|举办|召开)"
+)
+_OBJECT_ENDS = re.compile(r"(?<=..)(?:在|进入|前往)|仪式|典礼")  # 推倒铁栏进入球场; but 关闭在英工厂
+_PURPOSE = re.compile(r"(?:^|[,; ])(?:为(?!期)|以(?!色列)|确保|配合|迎接)[^,; 的]*$")  # 为全线通车奠定基础
+_ELAPSED = re.compile(
+    r"[\d一二两三四五六七八九十]{1,3}[多余]?(?:周年|个多?月|年(?![\d底内初])|天|载)|“?(?:满月|周岁|以来|至今)"
+)
+_JUST_NOW = re.compile(r"(?:[今昨当][天日]|\d日|日前|本周)(?:[上下]午)?(?:正式)?$")
 _HUNDREDS = re.compile(r"(?:\d{3}|[百千万])[余多]?[个座所家处项]|[超逾]\d+(?:\.\d+)?万?公里|新线\d")
+_NUMBERED_ROAD = re.compile(r"[gsxy台]\d|[国省县]道|[公马道]路|高速|干线|[一二三四内外东西南北]环")
 _SEVERAL = re.compile(r"[\d十][余多]?[个项]")
 _TELLS = NOUN | {"field": 1.0}  # which noun of a phrase tells its feature: in 风电基地, the first
 _FOLLOWING_FUTURE = ("在即", "倒计时")
-_OF_BUILDINGS = ("封顶", "结顶")
+_OF_BUILDINGS = ("封顶", "结顶", "平顶", "上梁")
+_BEFORE_A_VERB = (*"于在有迎会要再新实正全对为把与从以向", "今", "明", "本", "下", "年")  # 将有, unlike 将台路
+_COMMON_NOUNS = ("n", "vn", "l")  # jieba's tags
+_IN_NAMES = ("规划", "计划", "希望", "女子", "火山", "维修", "检修", "台风")
 _NOTHING = Token(Word("", "noun", "other", "vague"), 0, 0)
 
 
@@ -52,6 +71,8 @@ class Relation(NamedTuple):
     verb: Token
     noun: Token  # the one that tells the feature
     head: Token  # the last of its phrase
+    clause: int  # where the verb's clause starts
+    is_past: bool  # it is what time is counted from: 通车一个月, 建成以来
 
 
 class _Argument(NamedTuple):
@@ -93,7 +114,8 @@ class _Headline:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text = text
         self.lexicon = lexicon
-        self.tokens = lexicon.tokens(text)
+        tokens = lexicon.tokens(text)
+        self.tokens = [token for token, after in pairwise([*tokens, _NOTHING]) if not self._in_a_name(token, after)]
         self.clauses = clauses(text, self.tokens)
 
     def best(self) -> Relation | None:
@@ -127,7 +149,7 @@ class _Headline:
         else:
             weight, feature, noun, head = max(self._arguments(clause, verb), key=lambda argument: argument.weight)
         weight += PRIOR + VERB[word.grade] + self._cues(clause)
-        if self._is_background(verb, head):
+        if self._is_background(verb, head) or self._is_denied(verb):
             weight += BACKGROUND
         if _HUNDREDS.search(self.text, clause.start, clause.end) or (
             noun.word.grade == "vague" and feature != "admin" and _SEVERAL.search(self.text, clause.start, clause.end)
@@ -137,26 +159,40 @@ class _Headline:
         if word.grade == "vague":
             closes = word.kind == "removed" and head.word.text.endswith(self.lexicon.lasting)
             weight += DEFINITE * (closes or (word.kind == "planned" and self._is_future(clause, verb)))
-        return Relation(weight, feature, stage, verb, noun, head)
+        return Relation(
+            weight, feature, stage, verb, noun, head, clause.start, bool(_ELAPSED.match(self.text, verb.end))
+        )
 
     def _arguments(self, clause: Clause, verb: Token) -> Iterator[_Argument]:
         """What the verb may be said of: a noun before it, one after it, one in another clause, or one it implies."""
         lexicon, word = self.lexicon, verb.word
         nouns = self._nouns(clause, verb)
-        before = [token for token in nouns if token.start < verb.start]
-        after = [token for token in nouns if token.start > verb.start]
-        transitive = word.text in lexicon.transitive
+        setting = self._setting(clause, verb)
+        before = [token for token in nouns if token.start < setting]
+        ends = _OBJECT_ENDS.search(self.text[verb.end : clause.end])
+        after = [
+            token for token in nouns if verb.start < token.start < (verb.end + ends.start() if ends else clause.end)
+        ]
+        transitive = word.text in lexicon.transitive or self._is_news_of_its_noun(verb)
         tail = 0.0
         if word.kind != "renamed":
             tail = self._tail(verb, clause) * (1 if transitive else 0.4)
             tail += NOUN[""] * bool(transitive and after and after[-1].word.role == "unmapped")
         if before:
             subject = self._phrase(before, verb)
-            gap = lexicon.unexplained(_WHERE.sub("", self.text[before[-1].end : verb.start]))
-            strict = tail - gap if subject.feature == "admin" else 0  # 市 and 县 start most local headlines
-            yield subject.plus(GAP * min(gap * (2 if word.grade == "fair" else 1), 8) + tail + strict)
+            between = _SECTION.sub("", self.text[before[-1].end : setting])
+            gap = lexicon.unexplained(between)
+            if gap and word[2:] != ("other", "sure") and self._ends_in_a_noun(between):  # any part may be 封顶
+                subject = subject.plus(OTHER_SUBJECT)
+            strict = 3 * tail - gap if subject.feature == "admin" else 0  # 市 and 县 start most local headlines
+            yield subject.plus(GAP * min(gap * (2 if word.grade == "fair" else 1), 12) + tail + strict)
         if after and transitive:
-            yield self._phrase(after, verb).plus(self._tail(after[-1], clause))
+            rest = 0 if self._is_news_of_its_noun(verb) else self._tail(after[-1], clause)
+            target = self._phrase(after, verb)
+            far = target.feature == "admin" and lexicon.unexplained(self.text[verb.end : after[0].start]) > 5
+            yield target.plus(rest + OTHER_SUBJECT * far)
+        if not before and self._ends_in_a_noun(self.text[clause.start : setting]):
+            tail += OTHER_SUBJECT * (word.text not in lexicon.implies or setting < verb.start)
         if not before:
             for other in self.clauses:
                 if other is not clause and (named := self._nouns(other, verb)) and named[-1].word.kind != "admin":
@@ -165,11 +201,24 @@ class _Headline:
             yield _Argument(tail + (IMPLIED if implied else NO_NOUN), implied or "other")
 
     def _tail(self, last: Token, clause: Clause) -> float:
-        return TAIL * min(self.lexicon.unexplained(self.text[last.end : clause.end]), 5)
+        return TAIL * min(self.lexicon.unexplained(_DETAILS.sub("", self.text[last.end : clause.end])), 5)
+
+    def _setting(self, clause: Clause, verb: Token) -> int:
+        """Where the words start that say in what place it happens; without any, where the verb does."""
+        found = (each for each in _SETTING.finditer(self.text, clause.start, verb.start) if each.end() == verb.start)
+        return next((each.start() for each in found), verb.start)
+
+    def _ends_in_a_noun(self, words: str) -> bool:
+        unexplained = [each for each in tagged(words) if self.lexicon.unexplained(each.word) > 1]
+        return (
+            bool(unexplained)
+            and unexplained[-1].tag in _COMMON_NOUNS
+            and not self.lexicon.unexplained(words[unexplained[-1].end :])
+        )
 
     def _nouns(self, clause: Clause, verb: Token) -> list[Token]:
         """The names of areas say where a feature is, unless the verb is one that areas take."""
-        areas = verb.word.text in self.lexicon.of_divisions
+        areas = verb.word.text in self.lexicon.of_divisions and "命名" not in verb.word.text  # 被命名为文明村
         return [
             token
             for token in clause.tokens
@@ -187,41 +236,70 @@ class _Headline:
             for earlier in reversed(nouns[:-1]):
                 if earlier.word.kind == "admin" or (earlier.word.role == "unmapped" and earlier.end < noun.start):
                     continue
+                if noun.word.grade == "part" and earlier.word.kind != noun.word.kind and noun.word.kind == "bridge":
+                    break  # a girder on a railway is a bridge's
                 if earlier.word.role == "unmapped" or _TELLS[earlier.word.grade] > _TELLS[noun.word.grade]:
                     noun = earlier
                 if noun.word.grade in ("sure", "likely", ""):
                     break
         feature = noun.word.kind or "other"
+        if head.word.grade == "field" and feature == "building":  # a product, not its plant: 芯片投产
+            return _Argument(NOUN[""], feature, noun, head)
         worth = NOUN[noun.word.grade] + (noun.word.grade in ("field", "fair") and head.word.grade != noun.word.grade)
         implied = self.lexicon.implies.get(verb.word.text)
         if feature == "other" and noun.word.grade == "vague" and verb.word.text in _OF_BUILDINGS:
             feature = "building"
         if implied and noun.word.grade in ("vague", "fair"):
             worth += 0.5
+            if implied == "road" and noun.word.text.endswith("线"):  # trains run on a 线 more often than cars do
+                implied = "road" if _NUMBERED_ROAD.search(self.text) else "rail"
             feature = implied if feature == "other" else feature
         return _Argument(worth, feature, noun, head)
 
     def _cues(self, clause: Clause) -> float:
         found: dict[str, float] = {}
         for token in self.tokens:
-            if (weights := CUES.get(token.word.role)) and not self._in_a_name(token):
+            if weights := CUES.get(token.word.role):
                 weight = weights[not clause.start <= token.start < clause.end]
                 found[token.word.role] = max(weight, found.get(token.word.role, 0), key=abs)
         return sum(found.values())
 
-    def _in_a_name(self, cue: Token) -> bool:
-        """As 电影 is in 电影博物馆."""
-        return cue.word.role in ("sale", "policy") and any(
-            token.start == cue.end and token.word.grade == "sure" and token.word.kind == "building"
-            for token in self.tokens
-        )
+    def _in_a_name(self, cue: Token, after: Token) -> bool:
+        """Whether a cue only names the noun after it: 电影博物馆, 城市规划展览馆, 希望小学, 将台路."""
+        role, noun = cue.word.role, after.word
+        if after is _NOTHING or noun.role != "noun" or noun.kind == "admin" or noun.grade == "vague":
+            return False
+        gap = self.text[cue.end : after.start]
+        if role == "future" and len(cue.word.text) == 1:
+            return 0 < len(gap) < 4 and gap.isalpha() and not gap.startswith(_BEFORE_A_VERB)
+        if role in ("sale", "policy") or cue.word.text in _IN_NAMES:
+            return not gap or (len(gap) == 2 and gap.isalpha() and noun.text.endswith(("馆", "公园")))
+        return False
 
     def _is_background(self, verb: Token, head: Token) -> bool:
         text, end = self.text, verb.end
+        if self._is_news_of_its_noun(verb):
+            return False
         if text.startswith("的", end):
             return not any(token.start == end and token.word.role == "firm" for token in self.tokens)  # 关于…的公告
         has_object = head.start > verb.start
-        return not has_object and (text.startswith(self.lexicon.background, end) or bool(_ELAPSED.match(text, end)))
+        if has_object or verb.word.kind == "renamed":
+            return False
+        following = next(tagged(text, end, end + 6), None)
+        describes = (
+            following and following.tag == "n" and following.word[1:] and self.lexicon.unexplained(following.word)
+        )  # 通航能力
+        describes = describes and verb.word.text not in self.lexicon.transitive and not _DETAILS.match(text, end)
+        return bool(describes or text.startswith(self.lexicon.background, end) or _ELAPSED.match(text, end))
+
+    def _is_denied(self, verb: Token) -> bool:
+        """Or only an aim."""
+        before = self.text[: verb.start]
+        return before.endswith(("无", "不", "没", "不再", "不能", "无法", "不予")) or bool(_PURPOSE.search(before))
+
+    def _is_news_of_its_noun(self, verb: Token) -> bool:
+        """As in 今天启用的新馆."""
+        return self.text.startswith("的", verb.end) and bool(_JUST_NOW.search(self.text, 0, verb.start))
 
     def _is_future(self, clause: Clause, verb: Token) -> bool:
         return any(

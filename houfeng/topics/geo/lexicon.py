@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from houfeng.text.words import fold
+from houfeng.topics.geo.speech import tagged
 
 DATA = Path(__file__).parent / "data"
 
@@ -59,6 +60,10 @@ class Lexicon:
         self.transitive = {*grammar["transitive"].split(), *divisions["other"].split()}
         self.background = tuple(grammar["background"].split())
         self.lasting = tuple(grammar["lasting"].split())
+        self.hints, self.localities = (
+            {text: code for code, texts in data[table].items() for text in texts.split()}
+            for table in ("hints", "localities")
+        )
         self._listed = list(self.words.values())
         self._verbs = {word.text for word in self._listed if word.role == "verb"}
         self._telling = {word.text for word in self._listed if word.grade in ("sure", "whole")} | set(self.implies)
@@ -80,8 +85,24 @@ class Lexicon:
         return {word.role for word in found if word.grade not in ("", "vague", "fair", "field")}
 
     def tokens(self, folded: str) -> list[Token]:
+        """Its words in a text, but for those that are there by chance, as 开工 is in 召开工作会议."""
         found = self._automaton.find_matches_as_indexes(folded)
-        return [Token(word, start, end) for at, start, end in found if (word := self._listed[at]).role != "blank"]
+        starts = {start for _, start, _ in found}
+        ends = {end for _, _, end in found}
+        within = {at: word for word in tagged(folded) for at in range(word.start + 1, word.end)}
+        tokens = []
+        for at, start, end in found:
+            word = self._listed[at]
+            before, after = within.get(start), within.get(end)
+            if word.role == "noun" and end - start == 1:
+                chance = (after and end not in starts) or _SPEAKS.match(folded, end)
+            elif end - start == 1 and word.role != "verb":
+                chance = (before and start not in ends) or (after and end not in starts)
+            else:
+                chance = word.role == "verb" and before and before.end < end and start not in ends
+            if word.role != "blank" and not (chance and word.kind != "admin"):
+                tokens.append(Token(word, start, end))
+        return tokens
 
     def unexplained(self, gap: str) -> int:
         """How many Chinese characters of this stretch are neither verbs nor words that go with a verb."""
@@ -92,3 +113,6 @@ class Lexicon:
 
 
 _NOT_CHINESE = re.compile(r"[^\u4e00-\u9fff]+")
+_SPEAKS = re.compile(
+    "[:称指说促批斥吁倡冀]|表示|认为|质疑|建议|要求|回应|强调|介绍|透露|出席|宣布"
+)  # after a person's name

@@ -1,141 +1,178 @@
-"""The name of a changed feature, in a headline or in running text."""
+"""The name of a changed feature, or none if the report does not give it.
+
+Each run of feature nouns, with the words before it back to one that no name holds, is a candidate. The report's own
+evidence chooses among them: what its change is said of, what it repeats, and what it goes on to describe.
+"""
 
 import re
-import warnings
-from collections.abc import Collection, Iterator
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from houfeng.text.places import find_places
-from houfeng.topics.geo.grammar import Clause, clauses
+from houfeng.topics.geo.grammar import Relation
+from houfeng.topics.geo.identity import identify
 from houfeng.topics.geo.lexicon import Lexicon, Token
+from houfeng.topics.geo.stems import RANKED, Form, Stem, read_stem, stem_start
 
-MAX_STEM = 16  # characters before the noun
+# What a candidate weighs. One that weighs less than SURE is not given.
+SURE = 1.5
+FORM = {"proper": 0.5, "plain": -1.0, "area": -1.25}
+SUBJECT_OF_TITLE = 4.0
+SUBJECT_OF_LEAD = 3.0
+OWNS_SUBJECT = 0.6  # times as much, for 石门水电站 in 石门水电站首台机组
+IN_TITLE = 1.0
+INTRODUCED = 1.5  # 世界最长的悬索桥——燕矶长江大桥, or 燕矶长江大桥位于…
+REPEATED = 0.6  # each further time, up to three
+OTHER_KIND = -2.5
+ANY_KIND = -0.75  # when the kind of the feature is not known
+FURTHER = -1 / 300  # for each character before it
 
-# After one of these, the next noun is described and not named: 我国首座海上变电站.
-_RANKED = re.compile(
-    r"首[个座条台批家所套项艘]|最[大长高宽深快美北南东西]|唯一|[又再另]一|第[\d一二三四五六七八九十]+[个座条大]|(?:世界|全球|亚洲|全国)第|[这该]|[此本][个座条所]"
-    r"|(?<![a-z\d.])\d+[个座条家所处栋]|[一两二三四五六七八九十多][个座条家所处栋]|[大小新巨]型|年产|[万亿]吨"
+_PROPER_NOUN = re.compile(
+    "南水北调|引.[济补].|滇中引水|(?:屯马|[东西]铁|沙中|东涌|观塘|荃湾|港岛|将军澳|北环|东九龙)线"
 )
-_BEFORE_NAME = re.compile(r"的|[承援参在]建|出席|祝贺|见证|位于|[我全该][国省市县区镇]|[今昨明][天日年]|\d[年月日]|、")
-_QUOTES = re.compile(r"[“”\"「」『』《》()']")
-_DESCRIPTIVE = re.compile(
-    r"±?[\d.]+万?(?:千伏|kv|兆瓦|千瓦)?(?![\d号线])|[百千]?万千瓦级?|垃圾焚烧|^[gsx](?=$)|[跨过穿]([江海河湖])|海上|海底|特长|双线|国际|民用|高等级|[一二]级$|改?扩建|^[新老]$"
-    r"|集中式|分布式|[万千百]吨级?|[一二三四]期|交流|[市县]$"
+_WORKS = re.compile("高压|输电|输变电|千伏|通道|北调|引")  # nouns that need 工程 after them
+_LINE_NUMBER = re.compile(r"[a-z]?[\d一二三四五六七八九十]{1,3}")
+_PART = re.compile(
+    r"群|(?:工程|项目)?(?:[一二三四五]期|[\d一二三四五六七八九十、]{1,3}号机组|[东西南北]延[段线]?|(?:[^\W\d]{2,4}至)?[^\W\d的在首全]{1,4}(?<![阶路地标手])段)"
 )
-_PROPER = re.compile("南水北调|引.[济补].|滇中引水")  # nouns of the lexicon that are names themselves
-_RIVER = re.compile(r"(?:长江|黄河|金沙江|雅砻江|澜沧江|大渡河|乌江|汉江|湘江|赣江|珠江|嘉陵江|钱塘江)(?:[上中下]游)?")
-_PART = re.compile(r"[\d一二三四五六七八九十]+号(?:线|机组)|[二三四五]期|[^\W\d]{1,2}段")
-_NO_NAME = ("行政区划", "区划", "乡镇", "建制", "行政村")
-_NAMED_FOR_ITS_CITY = ("metro", "station", "airport", "port", "building", "park", "admin")
-_NOT_IN_A_NAME = ("p", "u", "r", "c", "t", "d", "v", "m")  # jieba's tags: prepositions, particles, pronouns and so on
+_DESCRIBED_NEXT = re.compile(r"(?:项目|工程)?(?:位于|地处|坐落|全长|总投资|总长|是|作为|起于|起自|\((?:以下简称|下称))")
+_APPOSED = re.compile(r"\w{1,10}(?:—{2,3}|--)“?\w{0,6}")  # from a description's noun to the name: 悬索桥——湖北|燕矶
+_NAMED_FOR_ITS_OWNER = ("连接线", "联络线", "支线", "专用线", "延线", "延长线", "延伸线")  # 胶州湾大桥胶州连接线
+_OF_AN_ORGANISATION = re.compile("有限|股份|公司|集团|管理[局处]|局|部门|事宜|管委会|(?:建设)?指挥部|项目部")
+_NO_NAME = ("千伏", "kv", "机组", "发电机组", "核岛", "反应堆", "主变", "风机")
 
 
 class Name(NamedTuple):
     start: int
     end: int
-    core: str  # what different reports' forms of the name share: 京秦 in 河北京秦高速公路
-    part: str  # the line, unit, phase or section that is meant, if any
+    feature: str
+    form: Form
+    reach: int  # the end of its nouns, with those that name a part or the works: 大桥|主塔, 水库|工程
 
 
-def find_name(folded: str, feature: str, lexicon: Lexicon, near: int = 0, prose: bool = False) -> Name | None:
-    """The first proper name of such a feature, looking first in the clause at `near`.
+class Subject(NamedTuple):
+    """What a change is said of."""
 
-    A headline's clauses start with their subject. In `prose`, parts of speech show where a name starts.
-    """
-    for clause in sorted(clauses(folded, lexicon.tokens(folded)), key=lambda each: not each.start <= near < each.end):
-        if any(token.word.kind == feature and token.word.role == "noun" for token in clause.tokens):
-            stops = list(_function_words(folded, clause.start, clause.end)) if prose else []
-            name = _in_clause(folded, clause, feature, stops)
-            if name or not prose:
-                return name
-    return None
+    relation: Relation
+    offset: int  # of its sentence in the report
+    weight: float
+
+    def is_named_by(self, name: Name) -> bool:
+        noun, head = self.relation.noun, self.relation.head
+        return noun.end > 0 and self.offset + noun.start < name.reach and name.start <= self.offset + head.start
 
 
-def _in_clause(text: str, clause: Clause, feature: str, stops: Collection[int]) -> Name | None:
-    start, end, tokens = clause
-    for at, token in enumerate(tokens):
-        word = token.word
-        later = [each for each in tokens[at + 1 :] if each.word.role == "noun"]
-        if token.start < start:
+def find_name(title: str, story: str, feature: str, subjects: Sequence[Subject], lexicon: Lexicon) -> Name | None:
+    """The name's place in the folded title and text, joined by a line break."""
+    text = f"{title}\n{story}"
+    names = list(_candidates(text, lexicon))
+    first = {text[name.start : name.end]: name for name in reversed(names)}
+    weights = {}
+    for words, name in reversed(first.items()):
+        alike = [each for each in names if _is_form_of(text[each.start : each.end], words)]
+        weights[words] = _weigh(name, alike, text, feature, subjects) + IN_TITLE * (name.start < len(title))
+    best = max(weights, key=weights.__getitem__, default="")
+    if not best or weights[best] < SURE:
+        return None
+    if "至" in best:  # 赤峰至喀左高铁 is known as 赤喀高铁
+        best = min((words for words in first if identify(words, feature) == identify(best, feature)), key=len)
+    return first[best]
+
+
+def _is_form_of(longer: str, name: str) -> bool:
+    """Whether it is the name with at most an owner before it and a part after it."""
+    _, found, rest = longer.rpartition(name)
+    return bool(found) and (not rest or (bool(_PART.fullmatch(rest)) and not rest.startswith("站")))
+
+
+def is_named(sentence: str, relation: Relation, lexicon: Lexicon) -> bool:
+    """Whether a sentence has a name for what its change is said of."""
+    subject = Subject(relation, 0, 0)
+    names = _candidates(sentence, lexicon)
+    return any(subject.is_named_by(name) or name.feature == relation.feature != "other" for name in names)
+
+
+def _weigh(name: Name, alike: list[Name], text: str, feature: str, subjects: Iterable[Subject]) -> float:
+    """`alike` are all its occurrences. Those inside a longer candidate count only for a proper name."""
+    own = [each for each in alike if each.end - each.start == name.end - name.start]
+    counted = alike if name.form == "proper" else own
+    weight = FORM[name.form] + REPEATED * min(len(counted) - 1, 3) + FURTHER * name.start
+    is_of_its_kind = feature == name.feature or (feature, name.feature) == ("power", "water")  # a dam has turbines
+    if not is_of_its_kind:
+        weight += ANY_KIND if feature == "other" else OTHER_KIND
+    for subject in subjects:
+        noun, clause = subject.offset + subject.relation.noun.start, subject.offset + subject.relation.clause
+        if any(subject.is_named_by(each) or _APPOSED.fullmatch(text, noun, each.start) for each in counted):
+            weight += subject.weight
+        elif is_of_its_kind and any(
+            clause <= each.start < noun and "等" not in text[each.end : noun] for each in counted
+        ):
+            weight += OWNS_SUBJECT * subject.weight
+    introduced = (text.endswith("——", 0, each.start) or _DESCRIBED_NEXT.match(text, each.end) for each in own)
+    return weight + INTRODUCED * any(introduced)
+
+
+def _candidates(text: str, lexicon: Lexicon) -> Iterator[Name]:
+    tokens = lexicon.tokens(text)
+    runs = list(_runs(text, tokens))
+    for number, run in enumerate(runs):
+        nouns = _naming_nouns(run)
+        if not nouns or _OF_AN_ORGANISATION.match(text, run[-1].end):
             continue
-        if _comes_before_a_name(token, later, feature) or (word.role == "verb" and token.start == start):
-            start = token.end
-        elif word.role == "noun" and word.kind == feature and _takes_a_name(token, later):
-            last = _end_of_nouns(text, token, later)
-            marks = (mark.end() for mark in _BEFORE_NAME.finditer(text, start, token.start))
-            first = max([start, *marks, *(stop for stop in stops if stop < token.start - 1)])
-            if _PROPER.fullmatch(word.text):
-                first, core = token.start, word.text
-            elif _RANKED.search(text, start, token.start) or token.start - first > MAX_STEM:
-                core = ""
-            else:
-                core = _core(text[first : token.start], feature)
-            if core:
-                return Name(first, last, core, "".join(_PART.findall(text, token.end, end)))
-            start = last
-    return None
+        start, end = nouns[0].start, nouns[-1].end
+        if (part := _PART.match(text, end)) and not any(
+            each.word.role == "verb" and end <= each.start < part.end() for each in tokens
+        ):
+            end = part.end()
+        first = stem_start(text, start, tokens)
+        owners = [each[-1].end for each in runs[max(0, number - 3) : number] if _is_a_feature(each, text, first)]
+        if nouns[-1].word.text in _NAMED_FOR_ITS_OWNER:
+            owners = []
+        cuts = (*(at for at in reversed(owners) if first < at < start - 1), first)
+        stem = next(filter(None, (read_stem(text, cut, start, end) for cut in cuts)), None)
+        if _PROPER_NOUN.match(nouns[0].word.text):
+            stem = Stem(start, "proper")
+        if stem:
+            inside = (
+                each
+                for earlier in runs[number::-1]
+                for each in earlier[::-1]
+                if stem.start <= each.start <= nouns[-1].start
+            )
+            feature = next((each.word.kind for each in inside if each.word.grade != "vague"), nouns[-1].word.kind)
+            yield Name(stem.start, end, feature, stem.form, max(end, run[-1].end))
 
 
-def _comes_before_a_name(token: Token, later: list[Token], feature: str) -> bool:
-    """A verb, an owner, or the line that the feature is on: 西镇高速|泾洋河特大桥, but not 长江公路大桥."""
-    word = token.word
-    if word.role == "noun":
-        line = word.kind not in (feature, "admin") and (word.grade == "sure" or word.text in ("支线", "工程"))
-        return line and bool(later) and later[0].start - token.end > 1
-    return word.role == "future" or (word.role in ("verb", "unmapped") and len(word.text) > 1)
+def _runs(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
+    """Nouns with nothing between them but the number of a line."""
+    run: list[Token] = []
+    for token in tokens:
+        if token.word.role == "noun" and token.word.kind != "admin":
+            gap = text[run[-1].end : token.start] if run else ""
+            if gap and not (token.word.text in ("号线", "线") and _LINE_NUMBER.fullmatch(gap)):
+                yield run
+                run = []
+            run.append(token)
+    if run:
+        yield run
 
 
-def _takes_a_name(token: Token, later: list[Token]) -> bool:
-    """35千伏石门变电站 is named for what follows its voltage, and 南方电网 is no feature."""
-    word = token.word
-    if word.grade == "field" and not later:
+def _naming_nouns(run: list[Token]) -> list[Token]:
+    """A run without the nouns at its end that name a part or the works. 南方电网 and 35千伏 name no feature."""
+    nouns = list(run)
+    while nouns and ((last := nouns[-1].word).text in _NO_NAME or (last.grade == "part" and last.text[-1] != "线")):
+        nouns.pop()
+    if len(nouns) > 1 and nouns[-1].word.text in ("项目", "工程") and nouns[-2].word.grade in ("sure", "likely"):
+        nouns = nouns if _WORKS.search(nouns[-2].word.text) else nouns[:-1]
+    return [] if nouns and nouns[-1].word.grade == "field" else nouns
+
+
+def _is_a_feature(run: list[Token], text: str, first: int) -> bool:
+    """Whether these nouns end a name or a description of their own: 西镇高速|泾洋河特大桥."""
+    last = run[-1].word
+    if last.text in _NO_NAME[:2]:
         return False
-    if word.grade == "field" or word.text in ("千伏", "kv"):
-        return not any(each.word[2:] == (word.kind, "sure") and each.word.text != "机组" for each in later)
-    return word.text not in _NO_NAME
-
-
-def _end_of_nouns(text: str, token: Token, later: list[Token]) -> int:
-    end = token.end
-    for each in later:
-        if (each.start == end or text[end : each.start].isdigit()) and each.word.grade != "part":
-            end = each.end
-    return end
-
-
-def _core(stem: str, feature: str) -> str:
-    """A name without its noun, what describes it, and the areas or river put before it. It may be empty."""
-    stem = _DESCRIPTIVE.sub("", _QUOTES.sub("", stem).replace("公路", "").replace("铁路", "").strip())
-    cut = 0
-    for place, start, end in find_places(stem):
-        rest = stem[end:]
-        if start != cut or rest.startswith(("至", "到", "—", "-")) or _RIVER.fullmatch(rest):
-            break
-        if len(rest) < 2:
-            if not rest and place.level in ("country", "province") and feature not in _NAMED_FOR_ITS_CITY:
-                return ""
-            return place.short + rest
-        cut = end
-    if (river := _RIVER.match(stem, cut)) and len(stem) - river.end() > 1:
-        cut = river.end()
-    return re.sub("[到—-]+", "至", stem[cut:]) if len(stem) > cut + 1 or feature == "admin" else ""
-
-
-def _function_words(text: str, start: int, end: int) -> Iterator[int]:
-    """Where the words end that no name holds. A lone character may be part of a name that jieba does not know."""
-    for word, tag in _tagger().cut(text[start:end], HMM=False):
-        start += len(word)
-        if tag[0] in _NOT_IN_A_NAME and tag != "vn" and (len(word) > 1 or word in "在于由从对是了为将把被"):
-            yield start
-
-
-@cache
-def _tagger() -> Any:
-    """jieba's tagger. It takes a second to load, so only a report whose headline names no feature waits for it."""
-    with warnings.catch_warnings(action="ignore"):  # of its string escapes, and of pkg_resources
-        import jieba.posseg
-    words = jieba.posseg.dt.tokenizer
-    words.FREQ, words.total = words.gen_pfdict(words.get_dict_file())  # `initialize` would trust a cache in /tmp
-    words.initialized = True
-    return jieba.posseg
+    return (
+        last.grade == "sure"
+        or last.text in ("支线", "复线", "工程", "项目", "号线")
+        or bool(RANKED.search(text, first, run[0].start))
+    )

@@ -12,6 +12,10 @@ class Tagged(NamedTuple):
     start: int
     end: int
 
+    @property
+    def is_proper(self) -> bool:
+        return self.tag.startswith(_PROPER)
+
 
 def tagged(folded: str, start: int = 0, end: int | None = None) -> Iterator[Tagged]:
     """The words of a stretch. Characters that are in no word of the dictionary come one by one."""
@@ -23,4 +27,4 @@ def tagged(folded: str, start: int = 0, end: int | None = None) -> Iterator[Tagg
 
 def is_plain(folded: str) -> bool:
     """Whether it is made of everyday words alone, with no proper name and no character outside a word."""
-    return all(len(each.word) > 1 and not each.tag.startswith(_PROPER) for each in tagged(folded))
+    return all(len(each.word) > 1 and not each.is_proper for each in tagged(folded))
