@@ -64,7 +64,6 @@ def main(source: Path) -> None:
         assert "warning" not in log.read_text("utf-8").lower(), log.read_text("utf-8")
     quietly(COMMAND, "new", "--list")
     quietly(COMMAND, "new", "mine.yaml", "--template", "quake", "--contact", "ops@example.org")
-    quietly(sys.executable, "-c", "from houfeng.topics.geo.names import _tagger; _tagger()")  # jieba loads late
     try_console(source / "daemon" / "static")
 
 

@@ -1,7 +1,10 @@
 """Whole articles. The cases were written for this test, after the rules and the training text."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from houfeng.text.words import fold
 from tests.geo.test_headlines import change
 
 DAY = "2024-11-21"
@@ -163,3 +166,67 @@ def test_a_change_is_found_named_and_placed(title, text, name, stage, place):
 @pytest.mark.parametrize(("title", "text"), OTHER_NEWS, ids=range(len(OTHER_NEWS)))
 def test_other_news_is_no_change(title, text):
     assert not change(title, text, DAY)["match"]
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "ends", "place"),
+    [
+        ("绵九高速通车", "线路起于绵阳市游仙区，经江油市、平武县，止于九寨沟县。", ["游仙区", "九寨沟县"], "游仙区"),
+        ("都匀至安顺高速通车", "", ["都匀市", "安顺市"], "都匀市"),
+        ("济郑高铁开通", "首班车从郑州驶出，一个多小时后抵达济南。", ["济南市", "郑州市"], "济南市"),
+        ("燕矶长江大桥合龙", "大桥连接黄冈市与鄂州市。", ["黄冈市", "鄂州市"], "黄冈市"),
+        ("沈白高铁开始铺轨", "铺轨在抚顺市开始。线路起自沈阳市，终至安图县。", ["沈阳市", "安图县"], "抚顺市"),
+        ("渝万高铁珍溪河大桥合龙", "大桥位于重庆市涪陵区。线路起自南岸区，终至万州区。", [], "涪陵区"),
+        ("石门变电站投运", "该站位于平武县，距江油市60公里。", [], "平武县"),
+    ],
+)
+def test_a_line_has_two_ends(title, text, ends, place):
+    found = change(title, text, DAY)
+    assert [end["place"][-len(name) :] for end, name in zip(found["ends"] or [], ends, strict=True)] == ends
+    assert found["place"].endswith(place)
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("中新社北京11月20日电 大桥今天合龙。", "广西壮族自治区"),
+        ("中新社南宁11月20日电 大桥今天合龙。", "广西壮族自治区"),
+        ("中新社贵港11月20日电 大桥今天合龙。", "广西壮族自治区贵港市"),
+    ],
+)
+def test_a_dateline_counts_only_away_from_the_capitals(text, place):
+    assert change("广西郁江特大桥合龙", text, DAY)["place"] == place
+
+
+def test_a_find_says_where_it_was_told():
+    title, text, *_ = CHANGES[0]
+    found = change(title, text, DAY)
+    assert (found["told_in"], found["date"]) == ("lead", "2024-11-20")
+    assert not change(title, text.replace("11月20日", "2019年11月20日"), DAY)["match"]
+    assert change("鸭池河二桥通车", text, DAY)["told_in"] == "title"
+
+
+PIECES = [
+    *"的在至，。\n“”—()1aİ…",
+    "大桥",
+    "通车",
+    "位于",
+    "平武县",
+    "起于",
+    "止于",
+    "绵阳",
+    "5月2日电",
+    "高速",
+    "鐵路",
+    "开工",
+    "昨天",
+]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(*[st.lists(st.sampled_from(PIECES), max_size=size).map("".join) for size in (6, 30)])
+def test_any_article_gives_a_whole_record_and_a_name_from_its_words(title, text):
+    found = change(title, text, DAY)
+    assert 0 <= found["score"] <= 1
+    assert found["name"] is None or found["feature"] == "admin" or fold(found["name"]) in fold(f"{title}\n{text}")
+    assert found["ends"] is None or len(found["ends"]) == 2

@@ -43,3 +43,23 @@ def test_a_front_page_that_leads_with_a_change_is_no_finding():
     document = page(f"<title>县人民政府</title><h1><a href=/a>{HEADLINE}</a></h1><ul>{links}</ul>")
     ANALYSIS.run(document)
     assert not document.keep
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize(
+    "text", [TEXT, TEXT.replace("通车", "通車"), TEXT.replace("白马河特大桥", "<b>白马河特大桥</b>")]
+)
+def test_a_change_that_only_the_lead_tells_is_found(text, encoding):
+    title = "大山深处的群众从此告别绕行"
+    markup = f"<title>{title}_平武网</title><h1>{title}</h1>{BODY.replace(TEXT, text)}<p>{'村民们都很高兴。' * 9}</p>"
+    document = Document("http://news.test/a", markup.encode(encoding), "text/html", f"text/html; charset={encoding}")
+    ANALYSIS.run(document)
+    found = document.record["geo_change"]
+    assert (found["told_in"], found["name"]) == ("lead", "白马河特大桥")
+
+
+def test_a_summary_on_a_list_is_no_lead():
+    items = "".join(f"<li><a href=/{n}>全县第{n}次安全生产工作会议今天召开</a><p>{TEXT}</p>" for n in range(12))
+    document = page(f"<title>交通要闻</title><h1>交通要闻</h1><ul>{items}</ul>")
+    ANALYSIS.run(document)
+    assert not document.keep

@@ -107,9 +107,10 @@ def test_geo_change_takes_a_trained_model(tmp_path, capsysbinary):
     assert b"--method bayes" in capsysbinary.readouterr().err
 
 
-def test_the_shipped_model_is_what_its_titles_give(tmp_path):
-    main(["train", str(DATA / "titles.tsv"), "--out", str(tmp_path / "m.json")])
-    fresh, shipped = load_model(tmp_path / "m.json"), load_model(DATA / "model.json")
+@pytest.mark.parametrize(("table", "model"), [("titles.tsv", "model.json"), ("leads.tsv", "lead_model.json")])
+def test_a_shipped_model_is_what_its_table_gives(tmp_path, table, model):
+    main(["train", str(DATA / table), "--out", str(tmp_path / "m.json")])
+    fresh, shipped = load_model(tmp_path / "m.json"), load_model(DATA / model)
     assert fresh.titles == shipped.titles
     assert all(
         math.isclose(shipped.weights.get(term, 0), weight, abs_tol=0.05) for term, weight in fresh.weights.items()

@@ -44,8 +44,8 @@ class GeoChangeJudge(Processor):
             self._report(page, title, page.text, page.published)
             return None
         if page.mime in HTML_TYPES:
-            headlines, sentences = preview(page.markup)
-            score = max(map(self.score, headlines))
+            headlines, sentences = preview(page, self.detector.gate, self.detector.method != "combined")
+            score = max(map(self.score, headlines), default=0.0)
             if not (self.passes(score) or self.detector.may_be_in_lead(sentences, score, self.settings.threshold)):
                 self._record(page, score)
                 return None
@@ -53,7 +53,8 @@ class GeoChangeJudge(Processor):
 
     def _read(self, page: Document) -> None:
         article = page.article
-        if not article.is_article and article.title not in page.title:  # a front page's leading story
+        # A front page's leading story is not its headline, and a list's first summary is no lead.
+        if not (article.is_article or (article.title in page.title and self.passes(self.score(article.title)))):
             self._record(page, 0.0)
         elif self._report(page, article.title, article.text, article.published):
             page.record.update(title=article.title, published=article.published, text=article.text)
@@ -74,6 +75,10 @@ class GeoChangeJudge(Processor):
 
     def score(self, headline: str) -> float:
         """From 0 to 1. A change to a feature that is known not to be wanted scores 0."""
+        if self.detector.method == "combined" and not self.detector.gate.may_be_headline(
+            headline.encode(errors="replace")
+        ):
+            return 0.0
         score, relation, *_ = self.detector.judge(headline)
         only = self.settings.only
         return 0.0 if only and relation and relation.feature not in (*only, "other") else score

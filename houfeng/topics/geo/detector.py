@@ -10,7 +10,8 @@ from houfeng.text.classify import Model, load_model
 from houfeng.text.classify.model import MAX_TITLE, sigmoid
 from houfeng.text.words import fold
 from houfeng.topics.geo import grammar, names
-from houfeng.topics.geo.lead import LeadReader, Told
+from houfeng.topics.geo.gate import Gate
+from houfeng.topics.geo.lead import REACH, LeadReader, Told
 from houfeng.topics.geo.lexicon import DATA, Lexicon
 
 Method = Literal["combined", "model", "bayes", "cosine", "keywords"]
@@ -64,6 +65,7 @@ class Detector:
         self.method = method
         self.lexicon = lexicon or Lexicon()
         self.model = _model_for(method, model)
+        self.gate = Gate(self.lexicon)
         self._leads = LeadReader(self.lexicon)
 
     def judge(self, title: str) -> Verdict:
@@ -80,9 +82,10 @@ class Detector:
 
     def read(self, title: str, text: str, today: date | None) -> Verdict:
         """By the headline and, with the default method, the lead, which may bear it out or tell a change itself."""
-        verdict = self.judge(title)._replace(text=fold(text[:READ]))
-        if self.method == "combined" and not verdict.score and not self.lexicon.may_tell(verdict.text):
+        verdict = self.judge(title)
+        if not verdict.score and not self.gate.may_be_lead(text[: 2 * REACH].encode(errors="replace")):
             return verdict
+        verdict = verdict._replace(text=fold(text[:READ]))
         story = without_bylines(verdict.text)
         told = sorted(self._leads.read(story, today, verdict.folded), key=lambda each: -each.log_odds)
         echo = next((each for each in told if verdict.relation and _agree(verdict.relation, each.relation)), None)
@@ -91,6 +94,7 @@ class Detector:
             return by_title
         alone = self._log_odds(verdict.relation, verdict.folded)
         log_odds = alone + _support(by_title, story)
+        told = [each for each in told if each.relation.verb.word in self.lexicon.clear_verbs]
         if told and (alone < 1 or log_odds < 0):
             by_lead = told[0].log_odds + self._setting(verdict.folded)
             if (by_lead > log_odds and log_odds < 0) or (by_lead > alone + 2 and not _same_news(verdict, told[0])):
@@ -102,9 +106,9 @@ class Detector:
 
     def may_be_in_lead(self, sentences: list[str], title_score: float, threshold: float) -> bool:
         """Whether a page that starts with these sentences could reach the threshold, once it is parsed and dated."""
-        if self.method != "combined" or not self.lexicon.may_tell(folded := fold("\n".join(sentences))):
+        if self.method != "combined" or not sentences:
             return False
-        told = filter(None, map(self._leads.weigh, without_bylines(folded).split("\n")))
+        told = filter(None, (self._leads.weigh(without_bylines(fold(sentence))) for sentence in sentences))
         best = max((each.log_odds + UNDATED * (each.age != "recent") for each in told), default=-math.inf)
         return sigmoid(best) >= threshold or (best > 0 and title_score > 0)
 

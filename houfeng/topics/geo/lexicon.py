@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from houfeng.text.words import fold
-from houfeng.topics.geo.speech import tagged
+from houfeng.topics.geo.speech import word_edges
 
 DATA = Path(__file__).parent / "data"
 
@@ -66,6 +66,11 @@ class Lexicon:
         )
         self._listed = list(self.words.values())
         self._verbs = {word.text for word in self._listed if word.role == "verb"}
+        self.clear_verbs = {
+            word
+            for word in self._listed
+            if word.role == "verb" and (word.grade not in ("fair", "vague") or word.text in divisions["other"].split())
+        }
         self._telling = {word.text for word in self._listed if word.grade in ("sure", "whole")} | set(self.implies)
         self._telling |= {word.text for word in self._listed if word.role == "noun" and word.kind != "admin"}
         self._telling |= self.of_divisions
@@ -75,7 +80,7 @@ class Lexicon:
         self._filler = AhoCorasick(longest_first, MatchKind.LeftmostLongest)
 
     def may_tell(self, folded: str) -> bool:
-        """Whether it holds a verb and a noun, or a verb that needs none. Most headlines get no further."""
+        """Whether it holds a verb and a noun, or a verb that needs none."""
         found = self._automaton.find_matches_as_strings(folded)
         return not (self._verbs.isdisjoint(found) or self._telling.isdisjoint(found))
 
@@ -89,17 +94,19 @@ class Lexicon:
         found = self._automaton.find_matches_as_indexes(folded)
         starts = {start for _, start, _ in found}
         ends = {end for _, _, end in found}
-        within = {at: word for word in tagged(folded) for at in range(word.start + 1, word.end)}
+        edges = word_edges(folded)
         tokens = []
         for at, start, end in found:
             word = self._listed[at]
-            before, after = within.get(start), within.get(end)
+            before, after = start not in edges, end not in edges
             if word.role == "noun" and end - start == 1:
                 chance = (after and end not in starts) or _SPEAKS.match(folded, end)
             elif end - start == 1 and word.role != "verb":
                 chance = (before and start not in ends) or (after and end not in starts)
             else:
-                chance = word.role == "verb" and before and before.end < end and start not in ends
+                chance = (
+                    word.role == "verb" and before and start not in ends and not edges.isdisjoint(range(start + 1, end))
+                )
             if word.role != "blank" and not (chance and word.kind != "admin"):
                 tokens.append(Token(word, start, end))
         return tokens

@@ -1,41 +1,78 @@
-"""What may be a page's headline and lead, found in its source. It tells which pages are worth parsing."""
+"""What may be a page's headline and lead, cut from its source. It tells which pages are worth decoding and parsing."""
 
 import html
 import re
 from collections.abc import Iterator
-from itertools import islice
 
-from houfeng.text.source import title_in
+from houfeng.text.document import Document
+from houfeng.topics.geo.gate import Gate
 
 SENTENCES = 5  # a summary or a caption may come before the lead
-LONGEST = 700  # characters of source for one sentence
+LONGEST = 1200  # bytes of source for one sentence
+HEADINGS = 3  # the first may be the site's name
 
-_HEADING = re.compile(r"<[hH]1\b[^<>]{0,300}>(.{1,600}?)</[hH]1", re.S)
-_STATED = re.compile(r"""ArticleTitle["']?\s+content=["']([^<>]{1,300}?)["']\s*/?>""")  # China's government sites
-_TAG = re.compile(r"<[^<>]*>|^[^<>]*>")
+_STOP = "。".encode()
+_TITLE = re.compile(rb"<title\b[^<>]{0,200}>([^<]{1,1500})", re.I)
+_HEADING = re.compile(rb"1\b[^<>]{0,300}>(.{1,1800}?)</[hH]1", re.S)
+_STATED = re.compile(rb"""ArticleTitle["']?\s+content=["']([^<>]{1,900}?)["']\s*/?>""")  # China's government sites
+_TAG = re.compile(r"<[^<>]*>")
+_BLOCK = re.compile(r"^[^<>]*>|<(?:p|div|br|td|li|h\d|section)\b[^<>]*>", re.I)
 _BEFORE_SITE = re.compile(r"[_|｜»]|--|\s[-–—]\s|-(?=[^-]{2,16}(?:-|$))")
-_BLOCKS = ("<p", "<P", "<div", "<DIV", "<br", "<td", "<li")
 
 
-def preview(markup: str) -> tuple[set[str], list[str]]:
-    """The parts of its title and its first headings; and the first sentences after the first heading, if it has one."""
-    title = title_in(markup)
-    headings = list(islice(_HEADING.finditer(markup), 3))
-    stated = _STATED.search(markup, 0, headings[0].start() if headings else len(markup))
-    headlines = {title, *_BEFORE_SITE.split(title), *(_text(found[1]) for found in (*headings, stated) if found)}
-    return headlines, list(_sentences(markup, max(markup.find("<body"), 0) if not headings else headings[0].end()))
+def preview(page: Document, gate: Gate, every_title: bool) -> tuple[set[str], list[str]]:
+    """The parts of its title and its first headings; and the first sentences after the heading that pass the gate.
+
+    Unless `every_title` is wanted, a title too must pass it.
+    """
+    titles, start = _titles(page.body)
+    sources = list(_sentences(page.body, start))
+    if not sources:  # it may be in another encoding
+        titles, start = _titles(data := page.markup.encode(errors="replace"))
+        sources = list(_sentences(data, start))
+    headlines = set()
+    for title in titles:
+        if every_title or _may_hide_a_verb(title) or gate.may_be_headline(title):
+            words = _plain(title.decode(errors="ignore"))
+            headlines |= {words, *_BEFORE_SITE.split(words)}
+    told = (source for source in sources if b"&#" in source or gate.may_be_lead(source))
+    return headlines, [_plain(_BLOCK.split(source.decode(errors="ignore"))[-1]) for source in told]
 
 
-def _sentences(markup: str, start: int) -> Iterator[str]:
+def _titles(data: bytes) -> tuple[set[bytes], int]:
+    """Also where the text is likely to start."""
+    title = _TITLE.search(data)
+    titles, start = {title[1]} if title else set(), 0
+    mark = b"<H1" if title and title[0].startswith(b"<T") else b"<h1"
+    at = title.end() if title else 0
+    for _ in range(HEADINGS):
+        if (at := data.find(mark, at)) < 0:
+            break
+        at += 2
+        if heading := _HEADING.match(data, at):
+            titles.add(heading[1])
+            is_headline = title and len(heading[1]) > 20 and title[1].lstrip().startswith(heading[1].strip())
+            start = heading.end() if is_headline or not start else start
+            if is_headline:
+                return titles, start
+    start = start or max(data.find(b"<body"), 0)
+    if stated := _STATED.search(data, 0, start or len(data)):
+        titles.add(stated[1])
+    return titles, start
+
+
+def _sentences(data: bytes, start: int) -> Iterator[bytes]:
     for _ in range(SENTENCES):
-        if not (end := markup.find("。", start) + 1):
+        if not (end := data.find(_STOP, start) + 1):
             return
-        source = markup[max(start, end - LONGEST) : end]
-        if "<" in source:
-            source = _text(source[max(0, *map(source.rfind, _BLOCKS)) :])
-        yield source
+        end += len(_STOP) - 1
+        yield data[max(start, end - LONGEST) : end]
         start = end
 
 
-def _text(source: str) -> str:
-    return html.unescape(_TAG.sub("", source)).strip()
+def _may_hide_a_verb(source: bytes) -> bool:
+    return b"&#" in source or b"<" in source
+
+
+def _plain(source: str) -> str:
+    return " ".join(html.unescape(_TAG.sub("", source)).split())

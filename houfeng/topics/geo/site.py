@@ -48,26 +48,20 @@ def find_site(
     region = best_supported(mentions + hints)
     if region is None or region.code.startswith("81"):
         hints += (hint for hint in _hinted(whole, lexicon.localities) if not whole.startswith("线", hint[0].end))
-    place = best_supported(mentions + hints)
+    place = _nearer(best_supported(mentions + hints), text)
     ends = _ends([mention for mention, _ in mentions], whole, name, feature)
-    filed = mentions_in(dateline(text))[-1:]
-    if (
-        place
-        and filed
-        and place is filed[0].place.province
-        and filed[0].place.lineage[2:]
-        and not _is_a_capital(filed[0].place)
-    ):
-        place = filed[0].place
     if ends:
         stated = best_supported(each for each in mentions if _is_the_site(whole, each[0]))
         place = stated or (place if place and ends[0].contains(place) else ends[0])
     return (place if place and place.code != "CN" else None), ends
 
 
-def _is_a_capital(place: Place) -> bool:
-    """A report from anywhere in a province is filed in its capital. Any other dateline is where the reporter went."""
-    return place.lineage[2].code.endswith("0100")
+def _nearer(place: Place | None, text: str) -> Place | None:
+    """News from all of a province is filed in its capital. Any other dateline in it is where the reporter went."""
+    for filed, *_ in mentions_in(dateline(text))[-1:]:
+        if place and place is filed.province is not filed and not filed.lineage[2].code.endswith("0100"):
+            return filed
+    return place
 
 
 def _is_the_site(text: str, mention: Mention) -> bool:

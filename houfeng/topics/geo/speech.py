@@ -1,6 +1,7 @@
 """Parts of speech, by jieba's dictionary."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 _PROPER = ("ns", "nr", "nz", "nt", "j")
@@ -23,6 +24,12 @@ def tagged(folded: str, start: int = 0, end: int | None = None) -> Iterator[Tagg
 
     for word, tag in rjieba.tag(folded[start:end], False):
         yield Tagged(word, tag, start, start := start + len(word))
+
+
+def word_edges(folded: str) -> set[int]:
+    import rjieba
+
+    return {0, *accumulate(map(len, rjieba.cut(folded, False)))}
 
 
 def is_plain(folded: str) -> bool:

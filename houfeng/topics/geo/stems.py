@@ -16,7 +16,7 @@ MAX_STEM = 18  # characters, after the areas that it starts with
 
 # After one of these, the next noun is described and not named: 我国首座海上变电站.
 RANKED = re.compile(
-    r"首[个座条台批家所套项艘间对段]|最[\u4e00-\u9fff]|唯一|[又再另]一|第[\d一二三四五六七八九十]+[个座条大对家台]"
+    r"首[个座条台批家所套项艘间对段]|最\w|唯一|[又再另]一|第[\d一二三四五六七八九十]+[个座条大对家台]"
     r"|(?:世界|全球|亚洲|全国)第|[这该]|[此本][个座条所次]|(?<![a-z\d.])\d+[余多]?[个座条家所处栋幢项间]"
     r"|[一两二三四五六七八九十多][个座条家所处栋幢间批]|[大小新巨]型|年产|[万亿]吨|重[点大要]|控制性"
 )
