@@ -33,7 +33,7 @@ def test_the_headline_is_found_wherever_the_site_puts_it(markup):
 
 def test_an_ordinary_page_is_not_even_parsed():
     document = page(f"<title>今晚有雨_高速公路网</title><h1>今晚有雨</h1><a href=/>{HEADLINE}</a>")
-    assert list(ANALYSIS.steps(document)) == []
+    assert list(ANALYSIS.steps(document, [])) == []
     assert "tree" not in vars(document)
     assert not document.record["geo_change"]["match"]
 

@@ -46,6 +46,7 @@ _NAMES_NO_ONE = re.compile(
     "(?:地铁|轨道交通|轻轨|捷运|高速|[公铁道]路|高铁|线路?|学校|厂|)(?:项目|工程)?"
 )  # after a town
 _MANY_IN_A_TOWN = re.compile("隧道|大?桥|基地|[变光风水火]电[站场厂]")
+_LINES = ("高速", "高铁", "铁路", "公路", "城际", "客专")
 _CITY_PROVINCES = ("110000", "120000", "310000", "500000", "810000", "820000")
 
 
@@ -106,7 +107,7 @@ def read_stem(text: str, start: int, noun: int, end: int) -> Stem | None:
         return None
     words, nouns = text[own:noun], text[noun:end]
     is_town = bool(area and (area.place.level not in ("country", "province") or area.place.code in _CITY_PROVINCES))
-    if _is_proper(words):
+    if _is_proper(words) or (len(words) == 2 and nouns.startswith(_LINES) and mentions_in(words) and not area):
         keeps = is_town and area and (text[area.start : area.end] != area.place.name or len(words) < 3)
         return Stem(area.start if area and keeps else own, "proper")
     later = next(
@@ -137,6 +138,8 @@ def _last_area(text: str, start: int, noun: int, end: int) -> Mention | None:
         left, right = start + left, start + right
         runs_on = text[right : right + 1] in (*"至到—–~-", *_ENDS_A_TOPONYM) and right < noun and noun - right != 2
         if left != (last.end if last else start) or right > noun or runs_on or text[right : right + 1] in "至到—–~-":
+            break
+        if place.level == "county" and right == noun == left + 2 and text.startswith(_LINES, noun):  # 贵南高铁
             break
         last = Mention(place, left, right)
     return last
