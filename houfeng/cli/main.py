@@ -21,6 +21,7 @@ COMMANDS = {
     "train": "fit a title classifier from labelled titles",
     "compare": "replay a finished crawl under several strategies",
     "brief": "write an earthquake briefing",
+    "correct": "strike, confirm or pin something in a job's briefing",
     "serve": "run the daemon and its console",
     "worker": "join a job that runs on many machines",
     "completion": "print a shell completion script",

@@ -40,7 +40,7 @@ class Services:
     def revisit(self, url: str, at: float, priority: float | None = None, via: str = "") -> None:
         link, priority = _link(url), inf if priority is None else float(priority)
         if via:
-            link.hops, link.via = "L", _link(via).url
+            link.hops, link.via = "I", _link(via).url
             link.seed = self._seeding.seed_of(link.via)
         if not isfinite(at) or isnan(priority):
             raise ValueError(f"cannot revisit {url} at {at} with priority {priority}")

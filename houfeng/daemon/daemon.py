@@ -1,4 +1,4 @@
-"""The daemon without its HTTP side: the jobs, and the threads that mind them, watch feeds and post webhooks."""
+"""The daemon without its HTTP side: the jobs, and the threads that monitor them, watch feeds and post webhooks."""
 
 import logging
 import threading
@@ -12,7 +12,7 @@ from houfeng.daemon.alerts.responder import FeedWatch, Responder
 from houfeng.daemon.alerts.webhooks import Courier
 from houfeng.daemon.home import Home
 from houfeng.daemon.jobs.job import Job
-from houfeng.daemon.jobs.minder import Minder
+from houfeng.daemon.jobs.monitor import JobMonitor
 from houfeng.daemon.jobs.neighbours import watch_blocklist
 from houfeng.daemon.jobs.policy import Policy
 from houfeng.daemon.jobs.registry import Registry
@@ -38,22 +38,22 @@ class Daemon:
         self.events.listeners += [courier.take for courier in self.couriers]
         self.responder = Responder(home, self.jobs, self.events)
         self.feeds = [FeedWatch(feed, self.responder) for feed in settings.feeds]
-        self.looked = time.monotonic()  # when the jobs were last minded
+        self.looked = time.monotonic()  # when the jobs were last checked
         self.closing = threading.Event()
         self._lock = threading.Lock()
-        self._minders: dict[Job, Minder] = {}
+        self._monitors: dict[Job, JobMonitor] = {}
         self._chores: dict[Job, Future[bool]] = {}
         self._pool = ThreadPoolExecutor(4, "chores")
         self._faults: dict[str, str] = {}
 
-    def minder(self, job: Job) -> Minder:
+    def monitor(self, job: Job) -> JobMonitor:
         with self._lock:
-            if job not in self._minders:
-                self._minders[job] = Minder(job, self.events, self.settings.retention)
-            return self._minders[job]
+            if job not in self._monitors:
+                self._monitors[job] = JobMonitor(job, self.events, self.settings.retention)
+            return self._monitors[job]
 
     def start(self) -> None:
-        self._repeat("minding jobs", self._mind_jobs, TICK)
+        self._repeat("checking jobs", self._check_jobs, TICK)
         self._repeat("looking for new jobs", self.jobs.rescan, RESCAN_EVERY)
         self._repeat("indexing findings", self._index, INDEX_EVERY)
         for watch in self.feeds:
@@ -74,25 +74,25 @@ class Daemon:
         for job in alive:
             log.warning("%s did not drain in time and is killed; it will resume from its last commit", job.name)
             job.process.kill()
-        for minder in list(self._minders.values()):
-            self._attempt(minder.job.name, minder.save_history)
+        for monitor in list(self._monitors.values()):
+            self._attempt(monitor.job.name, monitor.save_history)
 
-    def _mind_jobs(self) -> None:
+    def _check_jobs(self) -> None:
         with self._lock:
-            self._minders = {job: self._minders[job] for job in self.jobs if job in self._minders}
+            self._monitors = {job: self._monitors[job] for job in self.jobs if job in self._monitors}
         self._chores = {job: chore for job, chore in self._chores.items() if not chore.done()}
         for job in self.jobs:
             if self.closing.is_set():
                 return
-            minder = self.minder(job)
-            self._attempt(job.name, minder.look)
-            if job not in self._chores and minder.has_chores():
-                self._chores[job] = self._pool.submit(self._attempt, f"{job.name} (scheduled work)", minder.do_chores)
+            monitor = self.monitor(job)
+            self._attempt(job.name, monitor.look)
+            if job not in self._chores and monitor.has_chores():
+                self._chores[job] = self._pool.submit(self._attempt, f"{job.name} (scheduled work)", monitor.do_chores)
         self.looked = time.monotonic()
 
     def _index(self) -> None:
         for job in self.jobs:
-            self._attempt(f"{job.name} (findings index)", self.minder(job).index)
+            self._attempt(f"{job.name} (findings index)", self.monitor(job).index)
 
     def _repeat(self, what: str, step: Callable[[], None], pause: float) -> None:
         def loop() -> None:

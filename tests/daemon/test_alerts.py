@@ -18,7 +18,8 @@ from houfeng.daemon.jobs.registry import Registry
 from houfeng.daemon.settings import Allow, Feed, Region
 from houfeng.errors import HoufengError
 from tests.daemon.harness import Served, order_text, wait_for
-from tests.daemon.quakes import feature, geojson
+from tests.daemon.quakes import cenc, feature, geojson
+from tests.quake.jishishan import EVENT, news_site
 from tests.support.web import html, reply
 
 DOWN = reply(status="503 Service Unavailable")
@@ -151,3 +152,53 @@ def test_a_flood_starts_the_strongest_only(desk, tmp_path, monkeypatch):
     with pytest.raises(HoufengError, match="1 quakes wait"):
         desk.read(feature("weak", 6), feature("strong", 7))
     assert [job.name.rpartition("-")[2] for job in desk.read()] == ["strong"]
+
+
+def test_a_removed_source_is_left_alone_and_the_others_go_on(served):
+    with news_site("official") as removed, news_site("mistaken") as kept:
+        kept.routes["/list/"] = html()
+        rounds = {"interval": 0.3, "quiet": 1}
+        served.create("sources", order_text(kept.url + "list/", event=EVENT, rounds=rounds))
+        served.act("sources", "start")
+
+        def save(*seeds):
+            assert served.call("PUT", "/api/jobs/sources/lists/seeds", {"text": "\n".join(seeds)}).json()["applied"]
+
+        def rounds_pass(count):
+            before = len(kept.paths)
+            wait_for(lambda: len(kept.paths) >= before + count)
+
+        save(kept.url + "list/", removed.url)
+        wait_for(lambda: removed.counts.get("/official.html", 0) > 1)
+        save(kept.url + "list/")
+        rounds_pass(4)
+        asked = len(removed.paths)
+        kept.routes["/list/"] = html('<a href="/mistaken.html">积石山地震遇难人数上升</a>')
+        rounds_pass(4)
+        wait_for(lambda: "/mistaken.html" in kept.paths)  # beyond the scope, which has changed
+        assert len(removed.paths) == asked
+        served.act("sources", "stop")
+
+
+def test_cencs_solution_replaces_a_guess_but_not_an_officers_word(tmp_path, mock):
+    struck, at = time.time() - 600, (103.32, 31.0)
+    news, usgs = mock({"/": html()}), mock({"/": reply(geojson(feature("us1", 7.9, struck, at)))})
+    chinese = mock({"/": reply("[]")})
+    write_template(tmp_path, news.url)
+    feeds = [{"url": feed.url, "template": "response", "every": 0.1} for feed in (usgs, chinese)]
+    with Served(tmp_path, {"feeds": feeds}) as daemon:
+
+        def revise(magnitude):
+            chinese.routes["/"] = reply(json.dumps([cenc("CC1", magnitude, struck, "四川汶川县", (103.4, 31.0))]))
+            before = len(chinese.requests)
+            wait_for(lambda: len(chinese.requests) > before + 2)
+            return daemon.get(f"/api/jobs/{name}/quake")["event"]
+
+        [quake] = wait_for(lambda: [one for one in daemon.get("/api/alerts")["quakes"] if one["state"] == "running"])
+        name = quake["job"]
+        assert "都江堰" in daemon.get(f"/api/jobs/{name}/quake")["event"]["place"]
+        event = revise(7.8)
+        assert (event["place"], event["magnitude"]) == ("四川汶川县", 7.8)
+        daemon.call("PUT", f"/api/jobs/{name}/event", event | {"place": "四川省汶川县映秀镇"})
+        assert revise(8.0)["place"] == "四川省汶川县映秀镇"
+        assert len(daemon.get("/api/jobs")) == 2

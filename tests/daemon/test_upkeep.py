@@ -7,7 +7,7 @@ import yaml
 
 from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.home import Home
-from houfeng.daemon.jobs import minder
+from houfeng.daemon.jobs import monitor
 from houfeng.daemon.jobs.history import KEPT, History
 from houfeng.daemon.jobs.job import Job
 from houfeng.daemon.jobs.orders import with_section
@@ -49,9 +49,9 @@ def test_a_process_that_keeps_dying_fails_its_job_once(job, monkeypatch):
     starts, heard, events = [], [], Events()
     events.listeners.append(heard.append)
     monkeypatch.setattr(job.process, "start", lambda *_: starts.append(1))
-    monkeypatch.setattr(minder, "MAX_DEATHS", 1)
+    monkeypatch.setattr(monitor, "MAX_DEATHS", 1)
     job.save(wanted="running")
-    watching = minder.Minder(job, events, Retention())
+    watching = monitor.JobMonitor(job, events, Retention())
     for _ in range(4):
         watching.look()
     assert (starts, job.status().state, [event.type for event in heard]) == ([1], "failed", ["job.failed"])
@@ -59,7 +59,7 @@ def test_a_process_that_keeps_dying_fails_its_job_once(job, monkeypatch):
 
 def test_a_job_restored_without_its_run_says_so(job):
     job.save(wanted="paused")
-    watching = minder.Minder(job, Events(), Retention())
+    watching = monitor.JobMonitor(job, Events(), Retention())
     shutil.rmtree(job.run.path)
     watching.look()
     assert (job.status().state, job.status().reason) == ("failed", "its latest run is gone")

@@ -69,7 +69,7 @@ class Job:
         self.log = self.path / "job.log"
         self.lock = threading.RLock()
         self.process = Process(self.path)
-        self.on_exit: Callable[[], None] = lambda: None  # its minder's last look at a run, before another may begin
+        self.on_exit: Callable[[], None] = lambda: None  # its monitor's last look at a run, before another may begin
         self._checkpoints = self.path / "checkpoints"
         try:
             self.record = read_json(self.path / "job.json", Record)

@@ -133,7 +133,7 @@ def set_schedule(job: Job, body: Schedule) -> JobView:
 @routes.get("/api/jobs/{job}/history")
 def history(daemon: Daemon, job: Job, span: Literal["recent", "run"] = "recent") -> list[Point]:
     """Rate and harvest over the last five minutes, or over the whole run, in up to 300 points."""
-    return daemon.minder(job).history().points(whole=span == "run")
+    return daemon.monitor(job).history().points(whole=span == "run")
 
 
 @routes.get("/api/jobs/{job}/hosts")

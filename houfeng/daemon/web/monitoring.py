@@ -25,7 +25,7 @@ Samples = list[tuple[dict[str, Any], Any]]
 
 
 class Health(Struct):
-    """`problems` are the daemon's own, and make the status 503. `warnings` are those of what it minds."""
+    """`problems` are the daemon's own, and make the status 503. `warnings` are those of jobs, feeds and hooks."""
 
     ok: bool
     version: str
@@ -42,7 +42,7 @@ def health(daemon: Daemon) -> Health | Reply:
     statuses = {job.name: job.status() for job in daemon.jobs}
     checks = {
         "it is shutting down": daemon.closing.is_set(),
-        "it has stopped minding its jobs": time.monotonic() - daemon.looked > MAX_SILENCE,
+        "it has stopped checking on its jobs": time.monotonic() - daemon.looked > MAX_SILENCE,
         "its disk is nearly full": shutil.disk_usage(daemon.home.path).free < MIN_FREE_SPACE,
     }
     problems = [problem for problem, is_so in checks.items() if is_so]

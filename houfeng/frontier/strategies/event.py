@@ -7,14 +7,17 @@ their own, which thin out, so a round costs what is new. All that must survive a
 import logging
 import re
 from datetime import datetime
+from functools import partial
 from math import inf
 from typing import Any
 
+import msgspec
 from xxhash import xxh64_intdigest
 
 from houfeng.errors import HoufengError
 from houfeng.frontier.hooks import Frontier
-from houfeng.frontier.strategies.event_sources import Sources, may_pass
+from houfeng.frontier.strategies.event_archive import Verdict, judge_again
+from houfeng.frontier.strategies.event_sources import Sources, is_outage
 from houfeng.job.folder import JobFolder
 from houfeng.link import Link
 from houfeng.order import model
@@ -33,14 +36,17 @@ _MUTE = re.compile(r"\W*(?:(?:查看|阅读|点击)?(?:详[情细]|全文|更多
 _NONE_READ = "none of the sources could be read"
 _OPENING = 200  # characters
 _SHORTEST_ROUND = 0.1  # seconds
+_COMMIT = 1.0  # seconds in which findings are committed, and so reach the briefing
 _FIRST_LOOK = 20.0  # seconds from a round's first news to a briefing that has it
 
 
 class FollowEvent(Frontier):
     """`state` holds:
 
+    event       The event by which the pages so far were judged.
     round       The open round: its number, its counts, and whether it brought news.
     words       The briefing's new theme words.
+    names       What the briefing has learned that the news calls the event.
     watch:URL   An article, a topic page or a failed fetch that is looked at again: when it last had news, and a hash.
     """
 
@@ -73,9 +79,10 @@ class FollowEvent(Frontier):
         self._convergence = Convergence(self._rounds, self.state)
         self._round = self.state.get("round") or _new_round(1, total=0)
         self._reports = LiveReports(self.order, JobFolder(self.crawl.folder), self._round["round"])
-        self._refresh_at = self.crawl.now() if self._round["total"] else inf
+        self._refresh_at = self.crawl.now() if self._round["total"] or self._reports.rounds else inf
         self._refreshing = self._again = False
         self._ending = ""  # why, once the last briefing is being written
+        self._judge_archive()
         self._open_round()
 
     def schedule(self, link: Link) -> float | None:
@@ -99,8 +106,8 @@ class FollowEvent(Frontier):
                 self.crawl.finish(_NONE_READ)
         else:
             self._watch(page)
-        if page.keep and not page.noindex and self._is_report(page.record):
-            self._count(page)
+        if page.keep and not page.noindex and self._is_report(page.record) and self._count(page.url, page.record):
+            self._watch_parent(page.link)
 
     def reload(self, order: model.CrawlOrder) -> None:
         self._sources.reload(order)
@@ -162,26 +169,17 @@ class FollowEvent(Frontier):
         opening = f"{record.get('title')} {(record.get('text') or '')[:_OPENING]}"
         return any(name in opening for name in self.state.get("names", ()))
 
-    def _count(self, page: Page) -> None:
-        """A finding is new, updated, or the same article in a page whose surroundings changed."""
-        key, now = f"watch:{page.url}", self.crawl.now()
-        content = xxh64_intdigest(f"{page.article.title}\n{page.article.text}".encode(errors="replace"))
+    def _count(self, url: str, record: dict[str, Any]) -> bool:
+        """A report is new, updated, or the same article in a page whose surroundings changed. True if it is new."""
+        key, now = f"watch:{url}", self.crawl.now()
+        content = xxh64_intdigest(f"{record.get('title')}\n{record.get('text')}".encode(errors="replace"))
         _, earlier = self.state.get(key, (0, None))
         if content == earlier:
-            return
+            return False
         self.state[key] = (now, content)
         self._tell("updated" if earlier else "new")
-        self._look_again(page.url, now)
-        if (
-            page.link.via
-            and not earlier
-            and not self._sources.is_list(page.link.via)
-            and not page.link.hops.endswith("R")
-        ):
-            _, listing = self.state.get(f"watch:{page.link.via}", (0, None))
-            if not listing:  # no article, so a topic page, channel or feed that may bring more
-                self.state[f"watch:{page.link.via}"] = (now, None)
-                self._look_again(page.link.via, now)
+        self._look_again(url, now)
+        return not earlier
 
     def _tell(self, kind: str = "") -> None:
         """Note news: a `new` or `updated` article, or one that is known to exist and could not be fetched yet."""
@@ -203,21 +201,55 @@ class FollowEvent(Frontier):
         self._refreshing, self._again = True, False
         self.crawl.in_background(self._write_briefing, self._refreshed)
 
-    def _write_briefing(self) -> list[str] | None:
+    def _write_briefing(self) -> dict[str, Any] | None:
         try:
-            return self._reports.refresh()
+            return self._reports.write()
         except Exception:  # the crawl matters more, and `houfeng brief` can make up for it
             log.exception("the briefing could not be refreshed")
             return None
 
-    def _refreshed(self, words: list[str] | None) -> None:
+    def _refreshed(self, report: dict[str, Any] | None) -> None:
         self._refreshing = False
-        if words is not None:
-            self.state["words"] = words
+        if report is not None:
+            self.state["words"] = [each["word"] for each in report["new_words"]]
+            self.state["names"] = report["event"]["known_as"]
         if self._again:
             self._refresh()
         elif self._ending:
             self.crawl.finish(self._ending)
+
+    # A corrected event
+
+    def _judge_archive(self) -> None:
+        """The event is noted only once the verdicts are in, so a kill meanwhile makes the next start do it again."""
+        event, job = msgspec.json.encode(self.order.event), JobFolder(self.crawl.folder)
+        if self.state.get("event") == event:
+            return
+        self.state["names"] = []
+        if not any(job.warcs.iterdir()):
+            self.state["event"] = event
+            return
+        work = partial(judge_again, self.order, job, [*self.order.analysis, self.judge, *self.brings])
+        self.crawl.in_background(work, partial(self._take_verdicts, event))
+
+    def _take_verdicts(self, event: bytes, verdicts: list[Verdict]) -> None:
+        findings = self.crawl.findings
+        for url, fetched, record in verdicts:
+            before = findings.get(url)
+            if before and before["fetched"][:19] > fetched[:19]:  # the crawl has judged a newer copy meanwhile
+                continue
+            if record and not (before and before.get("event") == record["event"]):
+                findings.put((before or {}) | record)
+            elif before and not record:
+                findings.put(before | {"relevance": 0.0, "event": {"match": False, "score": 0.0}})
+            if record and self._is_report(record):
+                self._count(url, record)
+            elif self.state.get(f"watch:{url}", (0, None))[1]:
+                del self.state[f"watch:{url}"]
+                self._round["total"] -= 1
+        self.state["round"], self.state["event"] = self._round, event
+        self._refresh_at = self.crawl.now() + _COMMIT
+        self.crawl.wake(self._refresh_at)
 
     # Links
 
@@ -234,14 +266,22 @@ class FollowEvent(Frontier):
     def _watch(self, page: Page) -> None:
         key, now = f"watch:{page.url}", self.crawl.now()
         watched = self.state.get(key)
-        if watched is None and may_pass(page.status):
+        if watched is None and is_outage(page.status):
             watched = self.state[key] = (now, None)
             if page.link.priority >= _NAMES_EVENT:
                 self._tell()
         elif watched is None and _is_devoted(page):
             watched = self.state[key] = (now, None)
         if watched and page.status not in (404, 410):
-            self._look_again(page.url, watched[0], failed=may_pass(page.status))
+            self._look_again(page.url, watched[0], failed=is_outage(page.status))
+
+    def _watch_parent(self, link: Link) -> None:
+        """If what led to a new report is no article, it is a topic page, channel or feed that may bring more."""
+        if link.via and not self._sources.is_list(link.via) and not link.hops.endswith("R"):
+            key, now = f"watch:{link.via}", self.crawl.now()
+            if not self.state.get(key, (0, None))[1]:
+                self.state[key] = (now, None)
+                self._look_again(link.via, now)
 
     def _look_again(self, url: str, since: float, failed: bool = False) -> None:
         """After half the time for which it has stood still, until that is `rounds.recheck`."""

@@ -1,6 +1,7 @@
 """What each round of an event reads: home pages, lists, feeds and searches, with their redirects and later pages."""
 
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Callable, MutableMapping
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +12,6 @@ from houfeng.order.model import CrawlOrder
 from houfeng.page import Page
 from houfeng.quake.convergence import Answer
 from houfeng.scope.scope import UNDECIDED, Scope
-from houfeng.scope.urls import resolve
 from houfeng.text import paging
 
 _PRIORITY = 10.0  # above any link's
@@ -19,10 +19,9 @@ _MOST_REDIRECTS = 5
 _OUTSIDE = (UNDECIDED, "outside-the-seeds")  # refusals that only say that no seed is above the link
 
 
-def may_pass(code: int) -> bool:
-    """Whether a status is a failure of the kind that outages cause."""
-    lasting = (*status.DISREGARDED, status.CRASHED, status.UNUSABLE)
-    return code >= 500 or code in (408, 429) or (code < 0 and code not in lasting)
+def is_outage(code: int) -> bool:
+    """Whether a fetch failed for a cause that may pass, be it only that robots.txt could not be read."""
+    return status.may_pass(code) or code in (status.ROBOTS_FAILED, status.PREREQUISITE_FAILED)
 
 
 class Sources:
@@ -35,7 +34,7 @@ class Sources:
     """
 
     def __init__(self, order: CrawlOrder, crawl: Crawl, state: MutableMapping[str, Any], most_pages: int) -> None:
-        self._order, self._crawl, self._state = order, crawl, state
+        self._crawl, self._state = crawl, state
         self._most_pages = most_pages
         self._scope = Scope(order)
         self._turned: Page | None = None
@@ -51,7 +50,7 @@ class Sources:
 
     def reload(self, order: CrawlOrder) -> None:
         """Take an order's changed seeds in the middle of a round."""
-        self._order, self._scope = order, Scope(order)
+        self._scope = Scope(order)
         self._take_sources()
 
     def adopt(self, url: str) -> None:
@@ -75,7 +74,7 @@ class Sources:
         number, search = self._state[f"list:{page.url}"]
         source, redirects = self._standing_for.get(page.url, (None, 0))
         source = source if source in self.urls else None
-        target = next(self._links(page, "R"), None) if page.status >= 300 else None
+        target = next(page.links("R"), None) if page.status >= 300 else None
         if target and target.url not in self.urls and target.url != page.url and self._allows(target):
             if source and redirects < _MOST_REDIRECTS:
                 self._stand_for(source, target.url, redirects + 1)
@@ -83,7 +82,7 @@ class Sources:
         elif source and (200 <= page.status < 300 or page.status == 304 or (target and target.url in self.urls)):
             self.answers[source] = "read"
         elif source:
-            self.answers[source] = "down" if may_pass(page.status) else "gone"
+            self.answers[source] = "down" if is_outage(page.status) else "gone"
 
     def turn(self, page: Page) -> None:
         """Read a list's next page too: its new links may have pushed others there before they were seen."""
@@ -91,7 +90,7 @@ class Sources:
         if page is self._turned or number >= self._most_pages:
             return
         self._turned = page
-        for link in self._links(page, "L"):
+        for link in page.links("L"):
             onwards = paging.is_next(link.anchor, number)
             fresh = onwards and self._state.get(f"list:{link.url}", [number + 1])[0] > number
             if fresh and link.host == page.host and self._allows(link):
@@ -104,7 +103,7 @@ class Sources:
         The other sites do not come into scope.
         """
         search = self._state[f"list:{page.url}"][1]
-        for link in self._links(page, "LM"):
+        for link in islice(page.links("LM"), page.site.extract.max_links):
             relayed = search and link.host == page.host and "?" in link.url  # such an address may differ each time
             key = f"taken:{link.anchor if relayed else link.url}"
             refusal = None if key in self._state else self._scope.refusal(link)
@@ -139,13 +138,6 @@ class Sources:
         if self._state.get(f"list:{url}") != [number, search]:
             self._state[f"list:{url}"] = [number, search]
         self._crawl.revisit(url, self._crawl.now(), _PRIORITY, via=via)
-
-    def _links(self, page: Page, hops: str) -> Iterator[Link]:
-        found = page.outlinks
-        for hop, hrefs in found.groups if found else ():
-            for href in hrefs[: self._order.extract.max_links] if hop in hops else ():
-                if url := resolve(found.base, href):
-                    yield Link(url, page.link.hops + hop, page.url, page, found.wording, href)
 
     def _allows(self, link: Link) -> bool:
         """The order's own rules hold beyond the seeds' sites too."""

@@ -234,7 +234,10 @@ function quotations({ summary, facts = [], rumours = [], concerns = [] }, desk) 
   const quoted = (each, label) =>
     each?.text && h("li", label && [h("span.tag", label), " "], h("bdi", each.text), citation(each, desk.strike(each)));
   const sections = [
-    [t("Damage and response"), facts.map((each) => quoted(each, each.label))],
+    [
+      t("Damage and response"),
+      [...new Map(facts.map((each) => [each.text, each])).values()].map((each) => quoted(each)),
+    ],
     ...summary.map((section) => [section.title, section.sentences.map((each) => quoted(each))]),
     [t("Rumours"), rumours.flatMap((each) => [quoted(each.claim, t("Rumour")), quoted(each.rebuttal, t("Rebuttal"))])],
     [t("Main concerns"), concerns.map((each) => quoted(each.page, each.label))],

@@ -28,7 +28,7 @@ EXPIRE_EVERY = 600.0
 ENDED_EVERY = 3.0  # between looks at the briefing of a run that has ended
 
 
-class Minder:
+class JobMonitor:
     def __init__(self, job: Job, events: Events, retention: Retention) -> None:
         self.job, self._events, self._retention = job, events, retention
         self._history: tuple[JobFolder, History] | None = None  # held only while the job is active
@@ -56,7 +56,7 @@ class Minder:
         job = self.job
         if job.lock.acquire(blocking=False):
             try:
-                self._mind_process()
+                self._check_process()
             finally:
                 job.lock.release()
         with self._observing:
@@ -109,7 +109,7 @@ class Minder:
             with suppress(OSError):
                 write_json(self._history[0].state / "history.json", self._history[1], sync=False)
 
-    def _mind_process(self) -> None:
+    def _check_process(self) -> None:
         job, now = self.job, time.monotonic()
         if job.record.wanted == "nothing":
             return

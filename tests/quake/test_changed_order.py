@@ -1,0 +1,55 @@
+"""A job goes on after its event or its sources were changed."""
+
+import json
+
+from houfeng.clock import SkippingClock
+from houfeng.inputs.warc import read_response
+from tests.quake.jishishan import EVENT, STORIES, STRUCK, news_site, page
+from tests.support import jobs
+from tests.support.web import html, reply
+
+ROUNDS = {"interval": "1h", "min_rounds": 1, "quiet": "2h", "recheck": "1h"}
+ELSEWHERE = EVENT | {"place": "云南省景谷县", "magnitude": 7.6}
+
+
+def follow(folder, seeds, event, hour):
+    clock = SkippingClock(STRUCK.timestamp() + hour * 3600)
+    jobs.crawl(folder, seeds, {"clock": clock}, event=event, rounds=ROUNDS)
+    return json.loads((folder / "job/reports/briefing/report.json").read_bytes())
+
+
+def reports(folder):
+    current = {finding["url"]: finding for finding in jobs.findings(folder / "job")}
+    return [finding for finding in current.values() if finding["event"]["match"]]
+
+
+def test_a_corrected_event_is_judged_from_the_archive_and_can_be_corrected_back(tmp_path):
+    with news_site("official", "mistaken") as site:
+        body = page(*STORIES["mistaken"]).partition(b"\r\n\r\n")[2]
+        site.routes["/mistaken.html"] = reply(body, "X-Robots-Tag: noindex")
+        report = follow(tmp_path, site.url, ELSEWHERE, 3)
+        assert [warning["code"] for warning in report["warnings"]] == ["nothing_found"]
+
+        site.routes["/official.html"] = reply(status="410 Gone")
+        report = follow(tmp_path, site.url, EVENT, 10)
+        assert (report["latest"]["dead"]["value"], report["warnings"], report["rounds"][-1]["total"]) == (23, [], 1)
+        [finding] = reports(tmp_path)
+        archived = read_response(tmp_path / "job" / finding["warc"]["file"], finding["warc"]["offset"])
+        assert (archived.url, finding["figures"]["dead"]) == (f"{site.url}official.html", 23)
+
+        report = follow(tmp_path, site.url, ELSEWHERE, 20)
+        assert (report["latest"], reports(tmp_path), report["rounds"][-1]["total"]) == ({}, [], 0)
+
+
+def test_a_source_that_is_down_is_named(tmp_path):
+    with news_site("official") as site:
+        report = follow(tmp_path, [site.url, site.url + "typo"], EVENT, 3)
+    assert [(each["code"], each["sources"]) for each in report["warnings"]] == [("sources_down", [site.url + "typo"])]
+
+
+def test_a_list_in_gbk_gets_its_own_queries_back(tmp_path):
+    with news_site("official") as site:
+        listing = '<meta charset="gbk"><a href="/show?t=地震">积石山地震已致23人死亡</a>'.encode("gbk")
+        site.routes |= {"/list/": reply(listing, kind="text/html"), "/show?t=%B5%D8%D5%F0": html()}
+        follow(tmp_path, site.url + "list/", EVENT, 3)
+    assert set(site.paths) == {"/list/", "/show?t=%B5%D8%D5%F0"}
