@@ -93,8 +93,7 @@ def _label(link: Any, url: str) -> str:
         icons = " ".join(each.get("class", "") for each in link.iter())
         labels += re.findall(r"\b(?:fa|bi|icon|glyphicon|mdi)-(trash|delete|remove|sign-out|logout)\b", icons)
     for label in labels:
-        verb = _verb(label) if len(label) < 40 else ""
-        if verb in LOGOUT or (verb and not names_a_title(url)):
+        if len(label) < 40 and _verb(label) and not names_a_title(url, label):
             return label
     return ""
 

@@ -33,6 +33,7 @@ _DOCUMENT = re.compile(r"\.(?!json$|xml$)[a-z][a-z0-9]{1,4}$", re.I)
 _DOWNLOAD = re.compile(r"download|attachment|\.(pdf|docx?|xlsx?|pptx?|zip|jpe?g|png|gif|webp|mp[34])\b", re.I)
 _DATE = re.compile(r"/(19|20)\d\d(/\d\d?){1,2}(?=/)")
 _ID = re.compile(r"(\d+|[0-9a-f-]{12,}|id)(\.\w+)?", re.I)
+_FILTER = re.compile(r"(type|status|paged|order|orderby|sort)$")
 _ID_NAME = re.compile(r"(^|_)id$|[a-z]I[dD]$|^[a-z]id$")
 
 
@@ -46,6 +47,8 @@ def action_in(url: str, via: str = "", embedded: bool = False) -> str:
     pairs = [(unquote_plus(name), unquote_plus(value)) for name, _, value in parts]
     names_one = any(_ID_NAME.search(name) for name, _ in pairs)
     verb = _path_verb(unquote(path), names_one)
+    if verb == "edit" and _SCRIPT.search(path) and all(_FILTER.search(name) for name, _ in pairs):
+        verb = ""  # it names nothing to edit, so it lists what can be
     for name, value in pairs:
         verb = verb or _parameter_verb(name, value, names_one)
     if verb:
@@ -56,10 +59,18 @@ def action_in(url: str, via: str = "", embedded: bool = False) -> str:
     return ""
 
 
-def names_a_title(url: str) -> bool:
+def names_a_title(url: str, label: str) -> bool:
     """Whether the URL is that of a document, which may have any words for its title."""
-    *_, shelf, name = url.rstrip("/").split("/")
-    return "?" not in url and url.count("/") > 2 and (_is_document(name) or shelf.lower() in SHELVES)
+    path, _, query = url.partition("?")
+    if query:
+        name, _, value = query.partition("=")
+        return name in ("title", "id", "tag") and words_of(unquote_plus(value).rpartition(":")[2]) == words_of(label)
+    shelf, name = path.rstrip("/").split("/")[-2:]
+    return bool(shelf) and words_of(label)[0] not in LOGOUT and (_is_document(name) or _is_shelf(shelf))
+
+
+def _is_shelf(segment: str) -> bool:
+    return segment.lower() in SHELVES or segment in ("index.php", "doku.php")
 
 
 def _is_document(path: str) -> bool:
@@ -125,13 +136,13 @@ def _segment_verb(segment: str, before: str, after: list[str], names_one: bool) 
     if not 0 < len(words := words_of(stem)) <= 5:
         return ""
     has_target = names_one or any(map(_ID.fullmatch, [before, *after[:2]]))
-    is_title = before.lower() in SHELVES and not is_script
-    if words[-1] in LOGOUT and (":" in stem or (len(words) < 3 and not is_title)):
+    is_title = _is_shelf(before) and not is_script
+    if words[-1] in LOGOUT and (":" in stem or (len(words) < 3 and before.lower() not in SHELVES)):
         return words[-1]
     if is_title and not has_target:
         return ""
     if is_script or (has_target and len(words) < 4 and re.search("[a-z][A-Z]|_", stem)):  # a name in code, not in prose
-        likely = LIKELY_IN_PATH | {"new"} if len(words) > 1 else LIKELY_IN_PATH
+        likely = LIKELY_IN_PATH | {"editor", "customize"} | ({"new"} if len(words) > 1 else set())
         return next((word for word in words if word in SURE or (word in likely and word in (words[0], words[-1]))), "")
     is_folder = len(after) > 1 and _is_document(after[-1])
     if not has_target and (is_document or is_folder):

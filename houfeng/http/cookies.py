@@ -24,7 +24,8 @@ def _suffixes() -> Any:
 
 
 @lru_cache(8192)
-def _site(host: str) -> str:
+def site_of(host: str) -> str:
+    """The registered domain, or the address."""
     name = hostname_of(host).lstrip(".")
     return name if ":" in name or name[-1:].isdigit() else _suffixes().privatesuffix(name) or name
 
@@ -94,10 +95,10 @@ class Cookies:
 
     def guard(self, host: str) -> None:
         """Treat this site's cookies as secrets."""
-        self._own[_site(host)] = self._jar(host)
+        self._own[site_of(host)] = self._jar(host)
 
     def are_secret(self, host: str) -> bool:
-        return bool(self._own) and _site(host) in self._own
+        return bool(self._own) and site_of(host) in self._own
 
     def load(self, path: str) -> None:
         """Read a Netscape cookies.txt, with or without its first line."""
@@ -124,7 +125,7 @@ class Cookies:
             self._jar(fields[0].lower()).set_cookie(cookie)
 
     def _find(self, host: str) -> "CookieJar | None":
-        site = _site(host)
+        site = site_of(host)
         return self._own[site] if site in self._own else self._jars.get(site)
 
     def _jar(self, host: str) -> "CookieJar":
@@ -133,4 +134,4 @@ class Cookies:
         if (jar := self._find(host)) is not None:
             return jar
         policy = DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
-        return self._jars.put(_site(host), CookieJar(policy))
+        return self._jars.put(site_of(host), CookieJar(policy))

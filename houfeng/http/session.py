@@ -85,11 +85,13 @@ class Session:
         self._throttle = Throttle(order.fetch.bandwidth / self._shards) if order.fetch.bandwidth else None
         self._headers: dict[int, _Headers] = {}
 
+    def is_logged_in(self, url: str, site: Site) -> bool:
+        """Whether a request for `url` carries the user's rights: by a login, a cookies file or a secret header."""
+        return bool(self._headers_of(site.fetch).secret) or self.cookies.are_secret(url.split("/", 3)[2])
+
     def may_act(self, url: str, site: Site) -> bool:
-        """Whether a request for `url` carries the user's rights, and the order does not call it harmless."""
-        if not (self._headers_of(site.fetch).secret or self.cookies.are_secret(url.split("/", 3)[2])):
-            return False
-        return not any_found(site.scope.harmless, url)
+        """Whether `url` must be judged before it is asked for."""
+        return self.is_logged_in(url, site) and not any_found(site.scope.harmless, url)
 
     def send(self, request: Request, site: Site, done: Callable[[Response], None], crawl_delay: float = 0.0) -> None:
         """`done` is called once, now or later. A body that comes in parts is completed first, at the host's pace."""

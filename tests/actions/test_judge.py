@@ -32,6 +32,8 @@ ACTING = """
 /users/sign_out
 /account/log-off
 /logout.html
+/index.php/logout
+/edit.php?page=Home
 /cart/clear
 /notifications/mark-all-read
 /admin/article/del/id/3.html
@@ -49,6 +51,8 @@ PAGES = """
 /docs/api/delete.html
 /docs/logout
 /wiki/Delete
+/index.php/Delete
+/wp-admin/edit.php?post_type=page
 /wiki/Rollback_(data_management)
 /tag/edit/
 /2020/05/remove-rust/
@@ -104,6 +108,7 @@ def test_what_a_browser_loads_anyway_and_a_token_that_every_page_passes_on():
         ('<a href="/x?i=3"><i class="fa fa-trash"></i></a>', False),
         ('<a href="/x?i=3">Clear skies over the county</a>', None),
         ('<a href="/x?i=3">取消部分收费项目的通知</a>', None),
+        ('<a href="/doku.php?id=help:edit">edit</a>', None),
         ('<a href="/wiki/Delete">Delete</a>', None),
         ('<a href="/x?i=3#d" data-method="delete">Delete</a><a href="/x?i=3">Minutes</a>', None),
     ],

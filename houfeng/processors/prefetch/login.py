@@ -34,7 +34,7 @@ class _Progress:
     form: Form | None = None
     form_url: str = ""  # where the form was found
     proven: bool = False  # a page has been let through
-    refused: int = 0
+    refused: int = 0  # pages to which logging in again made no difference
     retried: Bounded[str, bool] = field(default_factory=lambda: Bounded(1000))
 
     def begin(self) -> None:
@@ -154,7 +154,7 @@ class LogIn(Processor):
             return f"{page.url} leads back to the form"
         if progress.form and _PASSWORD_FIELD.search(page.body) and shows(page.tree, progress.form):
             return "" if offers_logout(page.tree, page.url) else f"{page.url} still shows the form"
-        return f"{page.url} answers 401" if page.status == 401 else ""
+        return f"{page.url} answers 401" if page.status == 401 and not progress.refused else ""
 
     def _challenge(self, page: Page) -> str:
         if page.status != 401:
