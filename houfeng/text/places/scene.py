@@ -37,6 +37,7 @@ _ORGANISATION = re.compile(
     r"[^,。、;:在的于从和与至到\d]{0,8}?(?:公司|集团|大学(?!城)|学院|研究[院所]|设计院|银行|[局厅委]|政府|航空|海关|电视台|卫视|台网|商会|[使领]馆|[日晚时早]报)"
 )
 _IN_ANY_TOWN = ("老城区", "新城区", "新市区", "古城区", "山城区", "海港区", "港口区", "沿滩区", "工农区", "解放区")
+_TOWNSHIP = re.compile("镇|乡(?![村镇亲])|街道")  # 柳林乡 need not be in 柳林县
 _JOINS = ("", "省", "市", "县", "州", "的", "首都", "境内", "东部", "西部", "南部", "北部", "中部", "新界", "九龙")
 
 
@@ -71,7 +72,7 @@ def weighed(title: str, text: str, near: Place | None = None) -> Iterator[tuple[
             weight, stated = weight + stated / further, stated / 4
         elif _AT.search(before):
             weight *= AT
-        elif before.endswith(("至", "到")):
+        elif before.endswith(("至", "到", "接", "往")):
             weight *= FAR_END
         elif (
             address[0].place.level == "county" and end - start == 2 and named.isdisjoint(address[0].place.lineage[1:-1])
@@ -100,7 +101,7 @@ def _of_places(text: str, mentions: list[Mention], named: set[Place]) -> Iterato
     for mention in mentions:
         place, start, end = mention
         if place.level in ("county", "prefecture", "city") and named.isdisjoint(place.lineage[1:-1]):
-            if text[start:end] in _IN_ANY_TOWN:
+            if text[start:end] in _IN_ANY_TOWN or (end - start == 2 and _TOWNSHIP.match(text, end)):
                 continue
             if end - start == 2 and _PERSON.search(text[max(0, start - 5) : start]):
                 continue

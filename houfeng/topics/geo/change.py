@@ -41,7 +41,7 @@ def describe(verdict: Verdict, title: str, text: str, today: date | None, lexico
     if verdict.relation and verdict.relation.stage == "renamed" and feature != "admin":
         headline = headline[: verdict.relation.verb.start]  # the new name says nothing of the place
     place, ends = find_site(headline, verdict.text, lead.sentence if lead else "", name, feature, lexicon)
-    if feature == "admin" and place:
+    if feature == "admin" and not called and place and relation and _is_of_the_place(relation):
         called = place.name
     milestone = relation.verb.word.text[-2:] if relation and stage == "other" and feature != "admin" else ""
     identity = _identity(called, headline, feature, place)
@@ -56,6 +56,11 @@ def describe(verdict: Verdict, title: str, text: str, today: date | None, lexico
         "told_in": verdict.told_in,
         "group": xxh3_64_hexdigest(f"{feature} {stage} {milestone} {identity}".encode(errors="replace")),
     }
+
+
+def _is_of_the_place(relation: Relation) -> bool:
+    """Whether the change is to the place itself, as in 射洪撤县设市 and 杭州调整区划, and not to a township in it."""
+    return not {"乡", "镇", "村", "街"} & {*relation.verb.word.text, *relation.noun.word.text}
 
 
 def _as_written(name: Name, folded: str, written: str) -> str:

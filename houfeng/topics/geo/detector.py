@@ -10,6 +10,7 @@ from houfeng.text.classify import Model, load_model
 from houfeng.text.classify.model import MAX_TITLE, sigmoid
 from houfeng.text.words import fold
 from houfeng.topics.geo import grammar, names
+from houfeng.topics.geo.divisions import find_division
 from houfeng.topics.geo.gate import Gate
 from houfeng.topics.geo.lead import REACH, LeadReader, Told
 from houfeng.topics.geo.lexicon import DATA, Lexicon
@@ -123,7 +124,7 @@ class Detector:
 
     def _named(self, verdict: Verdict, story: str) -> Verdict:
         if verdict.feature == "admin":
-            return verdict
+            return verdict._replace(name=find_division(verdict.folded, story))
         subjects = []
         if verdict.relation and verdict.told_in == "title":
             subjects.append(names.Subject(verdict.relation, 0, names.SUBJECT_OF_TITLE))

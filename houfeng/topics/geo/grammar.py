@@ -49,11 +49,12 @@ _DETAILS = re.compile(
 _OBJECT_ENDS = re.compile(r"(?<=..)(?:在|进入|前往)|仪式|典礼")  # 推倒铁栏进入球场; but 关闭在英工厂
 _PURPOSE = re.compile(r"(?:^|[,; ])(?:为(?!期)|以(?!色列)|确保|配合|迎接)[^,; 的]*$")  # 为全线通车奠定基础
 _ELAPSED = re.compile(
-    r"[\d一二两三四五六七八九十]{1,3}[多余]?(?:周年|个多?月|年(?![\d底内初])|天|载)|“?(?:满月|周岁|以来|至今)"
+    r"[\d一二两三四五六七八九十]{1,3}[多余]?(?:周年|个多?月|年(?![\d底内初])|天|载)|“?(?:满月|周岁|以来|至今|于\d{4}年)"
 )
 _JUST_NOW = re.compile(r"(?:[今昨当][天日]|\d日|日前|本周)(?:[上下]午)?(?:正式)?$")
 _HUNDREDS = re.compile(r"(?:\d{3}|[百千万])[余多]?[个座所家处项]|[超逾]\d+(?:\.\d+)?万?公里|新线\d")
-_NUMBERED_ROAD = re.compile(r"[gsxy台]\d|[国省县]道|[公马道]路|高速|干线|[一二三四内外东西南北]环")
+_ROAD_NUMBER = re.compile(r"[gsxy台]\d+$")
+_OF_ROADS = re.compile(r"[国省县]道|[公马道]路|高速|干线|[一二三四内外东西南北]环")
 _SEVERAL = re.compile(r"[\d十][余多]?[个项]")
 _TELLS = NOUN | {"field": 1.0}  # which noun of a phrase tells its feature: in 风电基地, the first
 _FOLLOWING_FUTURE = ("在即", "倒计时")
@@ -184,6 +185,8 @@ class _Headline:
             gap = lexicon.unexplained(between)
             if gap and word[2:] != ("other", "sure") and self._ends_in_a_noun(between):  # any part may be 封顶
                 subject = subject.plus(OTHER_SUBJECT)
+            if transitive and not after and self._ends_in_a_noun(_DETAILS.sub("", self.text[verb.end : clause.end])):
+                subject = subject.plus(OTHER_SUBJECT)  # it is the object that changes: 收费站启用无人车道
             strict = 3 * tail - gap if subject.feature == "admin" else 0  # 市 and 县 start most local headlines
             yield subject.plus(GAP * min(gap * (2 if word.grade == "fair" else 1), 12) + tail + strict)
         if after and transitive:
@@ -247,12 +250,16 @@ class _Headline:
             return _Argument(NOUN[""], feature, noun, head)
         worth = NOUN[noun.word.grade] + (noun.word.grade in ("field", "fair") and head.word.grade != noun.word.grade)
         implied = self.lexicon.implies.get(verb.word.text)
+        if any(
+            each.word.text == "线" and _ROAD_NUMBER.search(self.text, 0, each.start) for each in (*nouns[-2:], noun)
+        ):
+            feature = "road"
         if feature == "other" and noun.word.grade == "vague" and verb.word.text in _OF_BUILDINGS:
             feature = "building"
         if implied and noun.word.grade in ("vague", "fair"):
             worth += 0.5
             if implied == "road" and noun.word.text.endswith("线"):  # trains run on a 线 more often than cars do
-                implied = "road" if _NUMBERED_ROAD.search(self.text) else "rail"
+                implied = "road" if _OF_ROADS.search(self.text) else "rail"
             feature = implied if feature == "other" else feature
         return _Argument(worth, feature, noun, head)
 

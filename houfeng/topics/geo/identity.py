@@ -73,7 +73,8 @@ def identify(name: str, feature: str) -> Identity:
         name, section = name[: found.start()], found[0]
     name = _FROM_TO.sub(lambda ends: initial(ends[1]) + initial(ends[2]), _without_areas(name), count=1)
     stem = _NOUN.sub("", name, count=1)
-    return Identity(name + section, stem, bool(_LONG_LINE.search(name)) and not _IN_ANY_TOWN.search(stem))
+    is_long = bool(_LONG_LINE.search(name)) and not (_IN_ANY_TOWN.search(stem) or is_plain(stem))
+    return Identity(name + section, stem, is_long)
 
 
 def initial(place: str) -> str:

@@ -107,6 +107,7 @@ class Lexicon:
                 chance = (
                     word.role == "verb" and before and start not in ends and not edges.isdisjoint(range(start + 1, end))
                 )
+            chance = chance or (word.role == "noun" and _OFFICE.match(folded, end))
             if word.role != "blank" and not (chance and word.kind != "admin"):
                 tokens.append(Token(word, start, end))
         return tokens
@@ -120,6 +121,7 @@ class Lexicon:
 
 
 _NOT_CHINESE = re.compile(r"[^\u4e00-\u9fff]+")
+_OFFICE = re.compile("(?:管理|分)?局(?!部)|部门|事宜|管委会|管理处")  # 铁路局 is no railway
 _SPEAKS = re.compile(
     "[:称指说促批斥吁倡冀]|表示|认为|质疑|建议|要求|回应|强调|介绍|透露|出席|宣布"
 )  # after a person's name

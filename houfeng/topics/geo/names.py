@@ -5,7 +5,8 @@ evidence chooses among them: what its change is said of, what it repeats, and wh
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from houfeng.topics.geo.grammar import Relation
@@ -23,7 +24,7 @@ IN_TITLE = 1.0
 INTRODUCED = 1.5  # 世界最长的悬索桥——燕矶长江大桥, or 燕矶长江大桥位于…
 REPEATED = 0.6  # each further time, up to three
 OTHER_KIND = -2.5
-ANY_KIND = -0.75  # when the kind of the feature is not known
+ANY_KIND = -0.75  # when the kind of the feature, or of the name, is not known
 FURTHER = -1 / 300  # for each character before it
 
 _PROPER_NOUN = re.compile(
@@ -32,12 +33,14 @@ _PROPER_NOUN = re.compile(
 _WORKS = re.compile("高压|输电|输变电|千伏|通道|北调|引")  # nouns that need 工程 after them
 _LINE_NUMBER = re.compile(r"[a-z]?[\d一二三四五六七八九十]{1,3}")
 _PART = re.compile(
-    r"群|(?:工程|项目)?(?:[一二三四五]期|[\d一二三四五六七八九十、]{1,3}号机组|[东西南北]延[段线]?|(?:[^\W\d]{2,4}至)?[^\W\d的在首全]{1,4}(?<![阶路地标手])段)"
+    r"群|(?:工程|项目)?(?:[一二三四五]期|[\d一二三四五六七八九十、]{1,3}号机组|[东西南北]延[段线]?"
+    r"|(?:[^\W\d]{2,4}至)?[^\W\d的在首全]{1,4}(?<![阶路标手])段)"
+    r"|(?<=轻轨|捷运|地铁)[^\W\d]{2,3}线"
 )
 _DESCRIBED_NEXT = re.compile(r"(?:项目|工程)?(?:位于|地处|坐落|全长|总投资|总长|是|作为|起于|起自|\((?:以下简称|下称))")
 _APPOSED = re.compile(r"\w{1,10}(?:—{2,3}|--)“?\w{0,6}")  # from a description's noun to the name: 悬索桥——湖北|燕矶
 _NAMED_FOR_ITS_OWNER = ("连接线", "联络线", "支线", "专用线", "延线", "延长线", "延伸线")  # 胶州湾大桥胶州连接线
-_OF_AN_ORGANISATION = re.compile("有限|股份|公司|集团|管理[局处]|局|部门|事宜|管委会|(?:建设)?指挥部|项目部")
+_OF_AN_ORGANISATION = re.compile("有限|股份|公司|集团|(?:建设)?指挥部|项目部")
 _NO_NAME = ("千伏", "kv", "机组", "发电机组", "核岛", "反应堆", "主变", "风机")
 
 
@@ -56,9 +59,15 @@ class Subject(NamedTuple):
     offset: int  # of its sentence in the report
     weight: float
 
-    def is_named_by(self, name: Name) -> bool:
-        noun, head = self.relation.noun, self.relation.head
-        return noun.end > 0 and self.offset + noun.start < name.reach and name.start <= self.offset + head.start
+    def is_named_by(self, name: Name, text: str) -> bool:
+        noun, head = self.offset + self.relation.noun.start, self.offset + self.relation.head.start
+        overlaps = noun < name.reach and name.start <= head
+        return self.relation.noun.end > 0 and (overlaps or bool(_APPOSED.fullmatch(text, noun, name.start)))
+
+    def is_owned_by(self, name: Name, text: str) -> bool:
+        """Whether the name comes before it in its clause, and not as one of a list."""
+        noun = self.offset + self.relation.noun.start
+        return self.offset + self.relation.clause <= name.start < noun and "等" not in text[name.end : noun]
 
 
 def find_name(title: str, story: str, feature: str, subjects: Sequence[Subject], lexicon: Lexicon) -> Name | None:
@@ -66,16 +75,26 @@ def find_name(title: str, story: str, feature: str, subjects: Sequence[Subject],
     text = f"{title}\n{story}"
     names = list(_candidates(text, lexicon))
     first = {text[name.start : name.end]: name for name in reversed(names)}
+    nameless = [subject for subject in subjects if not any(subject.is_named_by(name, text) for name in names)]
     weights = {}
     for words, name in reversed(first.items()):
         alike = [each for each in names if _is_form_of(text[each.start : each.end], words)]
-        weights[words] = _weigh(name, alike, text, feature, subjects) + IN_TITLE * (name.start < len(title))
+        weights[words] = _weigh(name, alike, text, feature, subjects, nameless) + IN_TITLE * (name.start < len(title))
     best = max(weights, key=weights.__getitem__, default="")
     if not best or weights[best] < SURE:
         return None
+    fuller = (words for words, name in first.items() if _completes(words, best, name.start < len(title)))
+    best = min(fuller, key=len, default=best)
     if "至" in best:  # 赤峰至喀左高铁 is known as 赤喀高铁
         best = min((words for words in first if identify(words, feature) == identify(best, feature)), key=len)
     return first[best]
+
+
+def _completes(longer: str, name: str, is_in_title: bool) -> bool:
+    """Whether it adds the section that the headline means, or the county to 县医院."""
+    if name[0] in "省市县区":
+        return longer != name and longer.endswith(name)
+    return is_in_title and longer != name and longer.startswith(name) and _is_form_of(longer, name)
 
 
 def _is_form_of(longer: str, name: str) -> bool:
@@ -88,25 +107,25 @@ def is_named(sentence: str, relation: Relation, lexicon: Lexicon) -> bool:
     """Whether a sentence has a name for what its change is said of."""
     subject = Subject(relation, 0, 0)
     names = _candidates(sentence, lexicon)
-    return any(subject.is_named_by(name) or name.feature == relation.feature != "other" for name in names)
+    return any(subject.is_named_by(name, sentence) or name.feature == relation.feature != "other" for name in names)
 
 
-def _weigh(name: Name, alike: list[Name], text: str, feature: str, subjects: Iterable[Subject]) -> float:
+def _weigh(
+    name: Name, alike: list[Name], text: str, feature: str, subjects: Sequence[Subject], nameless: list[Subject]
+) -> float:
     """`alike` are all its occurrences. Those inside a longer candidate count only for a proper name."""
     own = [each for each in alike if each.end - each.start == name.end - name.start]
     counted = alike if name.form == "proper" else own
     weight = FORM[name.form] + REPEATED * min(len(counted) - 1, 3) + FURTHER * name.start
     is_of_its_kind = feature == name.feature or (feature, name.feature) == ("power", "water")  # a dam has turbines
+    is_of_a_part = all(subject.relation.noun.word.grade == "part" for subject in subjects) and bool(subjects)  # 箱梁
     if not is_of_its_kind:
-        weight += ANY_KIND if feature == "other" else OTHER_KIND
+        weight += ANY_KIND if "other" in (feature, name.feature) or is_of_a_part else OTHER_KIND
     for subject in subjects:
-        noun, clause = subject.offset + subject.relation.noun.start, subject.offset + subject.relation.clause
-        if any(subject.is_named_by(each) or _APPOSED.fullmatch(text, noun, each.start) for each in counted):
+        if any(subject.is_named_by(each, text) for each in counted):
             weight += subject.weight
-        elif is_of_its_kind and any(
-            clause <= each.start < noun and "等" not in text[each.end : noun] for each in counted
-        ):
-            weight += OWNS_SUBJECT * subject.weight
+        elif subject in nameless and (is_of_its_kind or is_of_a_part):
+            weight += OWNS_SUBJECT * subject.weight * any(subject.is_owned_by(each, text) for each in counted)
     introduced = (text.endswith("——", 0, each.start) or _DESCRIBED_NEXT.match(text, each.end) for each in own)
     return weight + INTRODUCED * any(introduced)
 
@@ -114,14 +133,13 @@ def _weigh(name: Name, alike: list[Name], text: str, feature: str, subjects: Ite
 def _candidates(text: str, lexicon: Lexicon) -> Iterator[Name]:
     tokens = lexicon.tokens(text)
     runs = list(_runs(text, tokens))
+    verbs = {token.start for token in tokens if token.word.role == "verb"}
     for number, run in enumerate(runs):
         nouns = _naming_nouns(run)
         if not nouns or _OF_AN_ORGANISATION.match(text, run[-1].end):
             continue
         start, end = nouns[0].start, nouns[-1].end
-        if (part := _PART.match(text, end)) and not any(
-            each.word.role == "verb" and end <= each.start < part.end() for each in tokens
-        ):
+        if (part := _PART.match(text, end)) and verbs.isdisjoint(range(end, part.end())):
             end = part.end()
         first = stem_start(text, start, tokens)
         owners = [each[-1].end for each in runs[max(0, number - 3) : number] if _is_a_feature(each, text, first)]
@@ -132,14 +150,9 @@ def _candidates(text: str, lexicon: Lexicon) -> Iterator[Name]:
         if _PROPER_NOUN.match(nouns[0].word.text):
             stem = Stem(start, "proper")
         if stem:
-            inside = (
-                each
-                for earlier in runs[number::-1]
-                for each in earlier[::-1]
-                if stem.start <= each.start <= nouns[-1].start
-            )
-            feature = next((each.word.kind for each in inside if each.word.grade != "vague"), nouns[-1].word.kind)
-            yield Name(stem.start, end, feature, stem.form, max(end, run[-1].end))
+            inside = [each.word for each in chain(*runs) if stem.start <= each.start <= nouns[-1].start]
+            telling = next((word for word in reversed(inside) if word.grade != "vague"), inside[-1])
+            yield Name(stem.start, end, telling.kind, stem.form, max(end, run[-1].end))
 
 
 def _runs(text: str, tokens: list[Token]) -> Iterator[list[Token]]:

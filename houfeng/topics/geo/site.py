@@ -102,7 +102,12 @@ def _without_namesakes(mentions: Weighed, text: str, name: str) -> Iterator[tupl
         elif start < left or text[start:end].endswith(place.name) or not elsewhere.isdisjoint(place.lineage):
             yield mention, weight * (1 if "至" in name or text.startswith(_OTHER_TOPONYM, end) else NAMED_FOR)
         elif _is_short_county(mention):
-            if _NAMED_FOR_ITS_SITE.search(name) and not elsewhere and not text.startswith(_OTHER_TOPONYM, end):
+            is_an_address = start == left and len(name) - (end - start) > 4  # 花莲马太鞍溪桥
+            if (
+                (is_an_address or _NAMED_FOR_ITS_SITE.search(name))
+                and not elsewhere
+                and not text.startswith(_OTHER_TOPONYM, end)
+            ):
                 yield mention, IN_A_NAME
         elif not (is_inner and text.startswith("特大", end - 1)):
             yield mention, weight

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from houfeng.text.places import Mention
+from houfeng.text.places import Mention, Place
 from houfeng.text.places.mentions import mentions_in
 from houfeng.topics.geo.lexicon import Token
 from houfeng.topics.geo.speech import Tagged, tagged
@@ -22,17 +22,19 @@ RANKED = re.compile(
 )
 _UNBROKEN = re.compile(r"(?:[^\W_]|[·±“”\"「」]|(?<=\d)\.(?=\d)|(?<=[^\W\d])[—–~-](?=\w))+$")
 _BEFORE_NAME = re.compile(
-    r"[的了]|[承援参在投]建|出席|祝贺|见证|位于|标志着|随着|走进|[我全该][国省市县区镇]|[今昨明当][天日年晨晚早]|\d(?:[年月日时分]|时许)"
-    r"|[亿万]元|公司|集团|政府|[局厅委](?=..)|中企|[港台]铁|旗下|所属|首都(?!国际|机场|博物|医|图)|简称|下称|名为|^原(?=..)|[道线]\d+线(?=..)"
+    r"[的了]|[承援参在投]建|出席|祝贺|见证|位于|标志着|随着|走进|[我全该][国省市县区镇]|[今昨明当][天日年晨晚早]"
+    r"|\d(?:[年月日时分]|时许)|[亿万]元|公司|集团|政府|[局厅委](?=..)|中企|[港台]铁|旗下|所属"
+    r"|首都(?!国际|机场|博物|医|图)|简称|下称|名为|^原(?=..)|[道线]\d+线(?=..)"
 )
-_LONE_FUNCTION_WORDS = "在于由从对是为将把被与及等其称让给已也就还并或因据经至到着以距再又"
+_LONE_FUNCTION_WORDS = "在于由从对是为将把被与及等其称让给已也就还并或因据经至到着以距再又我"
 _FUNCTION_TAGS = ("p", "u", "r", "c", "t", "d", "y")  # jieba's: prepositions, particles, pronouns and so on
 _RATING = re.compile(r"±?[\d.]+万?(?:千伏|kv|兆瓦|mw|千瓦|米|公里|吨)级?|[百千]?万千瓦级?|[万千百]吨级?")
+# Words that describe, though some are tagged as proper nouns.
 _DESCRIPTIVE = re.compile(
-    r"[跨过穿越沿][江海河湖境城省]|海[上底]|[陆水]上"
-    r"|地[下面]|[特超][长大高]|[双单]线|国际|民用|高等级|[一二]级|改?扩建|[集分][中布]式|[一二三四]期|[交直]流|公铁|两用|深[水远]海?"
-    r"|高[原速温铁]|智[慧能]|绿色|综合|现代化?|新能源|清洁|太阳能|示范|配套|城[市际乡]|[农乡]村|中[国央]|国[家内产]|世界|全球|亚洲"
-    r"|东南亚|非洲|欧洲|海外|[东西南北中]部|[东西南北]延|公[路众共立]|铁路|主[题体线]|文[化旅]|生态|科技|研发|养老|卫星|沙漠|黄土|口袋|[“”\"「」]"
+    r"[跨过穿越沿][江海河湖境城省]|海[上底]|[陆水]上|地[下面]|[特超][长大高]|[双单]线|国际|民用|高等级|[一二]级"
+    r"|改?扩建|[集分][中布]式|[一二三四]期|[交直]流|公铁|两用|深[水远]海?|高[原速温铁]|智[慧能]|绿色|综合|现代化?"
+    r"|新能源|清洁|太阳能|示范|配套|城[市际乡]|[农乡]村|中[国央]|国[家内产]|世界|全球|亚洲|东南亚|非洲|欧洲|海外"
+    r"|[东西南北中]部|[东西南北]延|公[路众共立]|铁路|主[题体线]|文[化旅]|生态|科技|研发|养老|卫星|沙漠|黄土|口袋"
 )
 _AFFIXES = (
     "新老旧原大小主型式级化性首跨省市县区第一二两三四五六七八九十个座条期号段线高低长超全总各多此本上下内外前后中"
@@ -42,9 +44,8 @@ _TAKES_A_PLAIN_NAME = re.compile(
     "(?:[^公铁线道]路|^路|大道|街|桥|公园|广场|[小中]学|学校|医院|水库|隧道|[变水]电站|[车东西南北]站|馆|大厦|高速(?:公路)?)$"
 )
 _NAMED_BY_ITS_NOUNS = re.compile(r"[\d一二三四五六七八九十]号线|机场(?:路|大道|高速|快速)|绕城高速|[二三四五六]环")
-_NAMES_NO_ONE = re.compile(
-    "(?:地铁|轨道交通|轻轨|捷运|高速|[公铁道]路|高铁|线路?|学校|厂|)(?:项目|工程)?"
-)  # after a town
+# After a town's name alone, the first of these nouns name nothing, and the second may.
+_NAMES_NO_ONE = re.compile("(?:地铁|轨道交通|轻轨|捷运|高速|[公铁道]路|高铁|线路?|学校|厂|)(?:项目|工程)?")
 _MANY_IN_A_TOWN = re.compile("隧道|大?桥|基地|[变光风水火]电[站场厂]")
 _LINES = ("高速", "高铁", "铁路", "公路", "城际", "客专")
 _CITY_PROVINCES = ("110000", "120000", "310000", "500000", "810000", "820000")
@@ -64,25 +65,27 @@ def stem_start(text: str, noun: int, tokens: Iterable[Token]) -> int:
         is_verb = word.role == "verb" and (end - start > 1 or start == first or text[start - 1] in "将要拟")
         if is_verb or (word.role == "future" and end < noun and end - start > 1):
             ends.append(end)
-    for this, following in pairwise([*tagged(text, first, noun), None]):
-        if this and _parts_a_sentence(
-            this, following, text[max(end for end in ends if end <= this.start) : this.start]
-        ):
+    words = list(tagged(text, first, noun))
+    for this, following in zip_longest(words, words[1:]):
+        so_far = text[max(end for end in ends if end <= this.start) : this.start]
+        if _parts_a_sentence(this, following, so_far):
             ends.append(this.end)
     return max(end for end in ends if end != noun - 1 or end == first or not text.startswith(_ENDS_A_TOPONYM, end))
 
 
 def _parts_a_sentence(this: Tagged, following: Tagged | None, before: str) -> bool:
     """`before` is what the name would hold so far."""
-    word, tag, is_first = this.word, this.tag, not before
-    if word == "和":  # 和若铁路 starts with it
-        return not is_first and following is not None and len(following.word) > 1
+    word, tag = this.word, this.tag
     if len(word) == 1:
-        return (
-            word in _LONE_FUNCTION_WORDS
-            and (is_first or word not in "至到")
-            and not (is_first and word == "将" and following and len(following.word) == 1)
-        )
+        after = following.word if following else ""
+        if word == "和":  # 和若铁路 begins with it
+            return bool(before) and len(after) > 1
+        if word == "将" and not before:  # and 将蓝隧道 with this
+            return len(after) != 1
+        joins = (word in "至到" and before) or (
+            word == "经" and after.startswith(tuple("一二三四五六七八九十"))
+        )  # 经一路
+        return word in _LONE_FUNCTION_WORDS and not joins
     if tag in ("v", "f"):  # 解放路 has a verb for its name, and 熔盐储能试验站 one inside it
         if following is None or word.endswith(("上游", "中游", "下游")) or _DESCRIPTIVE.fullmatch(word):
             return False
@@ -97,38 +100,42 @@ def read_stem(text: str, start: int, noun: int, end: int) -> Stem | None:
     """
     if RANKED.search(text, start, noun):
         return None
-    if (quote := max(text.rfind(mark, start, noun) for mark in "“「")) > max(
-        text.rfind(mark, start, noun) for mark in "”」"
-    ):
-        return Stem(quote + 1, "proper") if quote + 2 < noun and text.startswith(("”", "」"), end) else None
+    opening, closing = (max(text.rfind(mark, start, noun) for mark in marks) for marks in ("“「", "”」"))
+    if opening > closing:  # “前卫大街”
+        return Stem(opening + 1, "proper") if opening + 2 < noun and text.startswith(("”", "」"), end) else None
     area = _last_area(text, start, noun, end)
     own = area.end if area else start
     if noun - own > MAX_STEM:
         return None
     words, nouns = text[own:noun], text[noun:end]
-    is_town = bool(area and (area.place.level not in ("country", "province") or area.place.code in _CITY_PROVINCES))
-    if _is_proper(words) or (len(words) == 2 and nouns.startswith(_LINES) and mentions_in(words) and not area):
-        keeps = is_town and area and (text[area.start : area.end] != area.place.name or len(words) < 3)
-        return Stem(area.start if area and keeps else own, "proper")
-    later = next(
-        (each for each in tagged(text, own, noun) if each.start > own and _is_proper(each.word) and each.is_proper),
-        None,
-    )
-    if later and not area:  # 革命圣地|延安供水工程
-        return read_stem(text, later.start, noun, end)
-    if area and (
-        is_town
-        or (nouns.endswith(("馆", "院")) and (area.place.level != "country" or "国家" in words))
-        or "号线" in nouns
-    ):
-        is_bare = _MANY_IN_A_TOWN.fullmatch(nouns) and not (area.place.level == "county" and "电" in nouns)
-        is_plain = _is_plain(words, nouns) or "千伏" in words + nouns
-        if _NAMES_NO_ONE.fullmatch(nouns) and not is_plain:
-            return None
-        return Stem(area.start, "area" if is_bare and not is_plain else "proper")
+    if _is_proper(words) or (not area and len(words) == 2 and nouns.startswith(_LINES) and mentions_in(words)):
+        if area and _is_a_town(area.place) and (text[area.start : own] != area.place.name or len(words) < 3):
+            return Stem(area.start, "proper")
+        return Stem(own, "proper")
+    if area and (form := _form_after(area.place, words, nouns)):
+        return Stem(area.start, form)
+    for later in () if area else tagged(text, own, noun):
+        if later.start > own and later.is_proper and _is_proper(later.word):  # 革命圣地|延安供水工程
+            return read_stem(text, later.start, noun, end)
     if _is_plain(_RATING.sub("", words), nouns) or (not words and _NAMED_BY_ITS_NOUNS.search(nouns)):
         return Stem(own, "plain")
     return None
+
+
+def _is_a_town(place: Place) -> bool:
+    return place.level not in ("country", "province") or place.code in _CITY_PROVINCES
+
+
+def _form_after(place: Place, words: str, nouns: str) -> Form | None:
+    """Whether a place makes a name of common words. 绵阳博物馆 and 西藏博物馆 are names; 西藏风电场 is none."""
+    is_institution = nouns.endswith(("馆", "院")) and (place.level != "country" or "国家" in words)
+    if not (_is_a_town(place) or is_institution or "号线" in nouns):
+        return None
+    if _is_plain(words, nouns) or "千伏" in words + nouns:
+        return "proper"
+    if _NAMES_NO_ONE.fullmatch(nouns):
+        return None
+    return "area" if _MANY_IN_A_TOWN.fullmatch(nouns) and not (place.level == "county" and "电" in nouns) else "proper"
 
 
 def _last_area(text: str, start: int, noun: int, end: int) -> Mention | None:
@@ -154,28 +161,18 @@ def _is_proper(words: str) -> bool:
         return False
     if "至" in words[2:-2]:
         return True
-    if len(first.word) > 1:
-        return (
-            first.is_proper
-            or (first.word.isascii() and not first.word.isdigit())
-            or first.word.endswith(_ENDS_A_TOPONYM)
-        )
-    if first.word in _AFFIXES or first.word.isdigit():  # 大藤峡 and 中洞, but not 第二 or 新型
-        if words.endswith(_ENDS_A_TOPONYM):
-            return True
-        return (
-            _is_proper(words[1:])
-            if len(words) > 2
-            else first.word in "中上下前后高长大小新" and words[1] not in _AFFIXES
-        )
-    return first.word.isalnum()
+    word = first.word
+    if len(word) > 1:
+        return first.is_proper or (word.isascii() and not word.isdigit()) or word.endswith(_ENDS_A_TOPONYM)
+    if word not in _AFFIXES and not word.isdigit():
+        return word.isalnum()
+    if len(words) > 2:  # 大藤峡, but not 新型号
+        return words.endswith(_ENDS_A_TOPONYM) or _is_proper(words[1:])
+    return words.endswith(_ENDS_A_TOPONYM) or (word in "中上下前后高长大小新" and words[1] not in _AFFIXES)
 
 
 def _is_plain(words: str, nouns: str) -> bool:
     """Whether an everyday word or two may be its name."""
-    return (
-        len(words) in (2, 3, 4)
-        and words.isalpha()
-        and not _DESCRIPTIVE.search(words)
-        and bool(_TAKES_A_PLAIN_NAME.search(nouns))
-    )
+    longest = 8 if nouns.endswith(("馆", "公园")) else 4  # 抗战胜利纪念馆
+    is_short = 2 <= len(words) <= longest and words.isalpha()
+    return is_short and not _DESCRIPTIVE.search(words) and bool(_TAKES_A_PLAIN_NAME.search(nouns))

@@ -1,0 +1,26 @@
+"""The name of an administrative area that changes. The gazetteer knows neither townships nor what is new."""
+
+import re
+
+from houfeng.topics.geo.names import Name
+from houfeng.topics.geo.stems import RANKED, stem_start
+
+_DIVISION = r"([^\W\d_]{2,14}?)(自治县|街道|社区|新区|[县区市镇乡村](?![^\W\d_]{2,3}(?:街道|[县区镇乡村])))"
+_DIVISIONS = [
+    re.compile(f"(?:设立|新设|增设|析置|改设){_DIVISION}"),
+    re.compile(f"撤[销消]{_DIVISION}"),
+    re.compile(f"{_DIVISION}(?:正式|今天|昨天|将|拟|获批)*(?:更名|改名|挂牌|并入|划归|撤[乡镇村])"),
+]
+_ABOVE = re.compile(r"(?<=..)(?:自治区|[省市县区州])|县级|地级")  # the address before it
+
+
+def find_division(title: str, story: str) -> Name | None:
+    """The area that is set up, abolished or renamed: 设立和安县, 东山镇更名为…"""
+    text = f"{title}\n{story[:300]}"
+    for pattern in _DIVISIONS:
+        for found in pattern.finditer(text):
+            start = max(found.start(1), stem_start(text, found.start(2), ()))
+            start = max([start, *(above.end() for above in _ABOVE.finditer(text, start, found.start(2) - 2))])
+            if found.start(2) - start > 1 and not RANKED.search(text, start, found.end(2)):
+                return Name(start, found.end(2), "admin", "proper", found.end(2))
+    return None
