@@ -4,6 +4,16 @@ from collections.abc import Sequence
 
 from houfeng.link import Link, Wording
 
+_MEDIA = frozenset({
+    "jpg", "jpeg", "png", "gif", "webp", "avif", "bmp", "ico", "svg", "tif", "tiff", "mp3", "mp4", "m4a", "m4v", "m3u8",
+    "mpd", "webm", "ogg", "ogv", "wav", "flv", "mov", "avi", "wma", "wmv", "mkv", "swf", "woff", "woff2", "otf", "ttf",
+})  # fmt: skip
+
+
+def is_media(url: str) -> bool:
+    """Whether its name is that of a picture, a sound, a film or a font."""
+    return url.partition("?")[0].rpartition(".")[2].lower() in _MEDIA
+
 
 class Outlinks:
     """Links as written, by hop letter, and what is needed to resolve them."""

@@ -22,7 +22,7 @@ def duration(seconds: float) -> str:
     return f"{int(seconds // 3600)}:{int(seconds // 60 % 60):02}:{int(seconds % 60):02}"
 
 
-def describe(status: Status) -> list[tuple[str, str]]:
+def describe(status: Status, in_full: bool = True) -> list[tuple[str, str]]:
     totals, hosts = status.totals, status.hosts
     state = status.state + (f": {status.reason}" if status.reason else "")
     if status.idle_until and status.state == "running":
@@ -35,7 +35,7 @@ def describe(status: Status) -> list[tuple[str, str]]:
         ("queued", f"{status.queued:,} now, {status.due:,} later"),
     ]
     rows += [
-        ("left behind" if KINDS[kind].lost else "note", in_words(kind, loss))
+        ("left behind" if KINDS[kind].lost else "note", in_words(kind, loss) if in_full else f"{loss.count:,} {kind}")
         for kind, loss in status.left_behind.items()
     ]
     if status.state in ("running", "pausing", "stopping"):
@@ -69,7 +69,8 @@ class Progress:
             self._draw(read_status(self._folder))
         elif time.monotonic() - self._shown >= _PLAIN_EVERY:
             self._shown = time.monotonic()
-            print("; ".join(f"{a} {b}" for a, b in describe(read_status(self._folder))), file=sys.stderr, flush=True)
+            rows = describe(read_status(self._folder), in_full=False)
+            print("; ".join(f"{label} {text}" for label, text in rows), file=sys.stderr, flush=True)
 
     def _draw(self, status: Status) -> None:
         from rich.console import Console

@@ -27,7 +27,7 @@ from houfeng.controller.services import Services, Wishes
 from houfeng.controller.shard import Shard, Ties
 from houfeng.controller.stages import Stages
 from houfeng.controller.statistics import RunningTime, Statistics
-from houfeng.controller.strategy import processors_for, strategy_for
+from houfeng.controller.strategy import overrides_for, processors_for, strategy_for
 from houfeng.controller.subrequests import Subrequests
 from houfeng.controller.threads import Pool
 from houfeng.controller.visits import Visits
@@ -42,7 +42,6 @@ from houfeng.job.status import Status, write_status
 from houfeng.link import Link
 from houfeng.order.load import load_order
 from houfeng.order.model import CrawlOrder
-from houfeng.order.overrides import Overrides
 from houfeng.processors.chain import Chain
 from houfeng.processors.resources import Resources
 from houfeng.processors.write.warc import write_index
@@ -129,6 +128,7 @@ class CrawlController:
             on_error=faults.step,
         )
         stages = self._stages = Stages(order, chain, clock, neighbours)
+        stages.overrides = overrides_for(order, strategy)
         completion = Completion(frontier, chain, recorder, left_behind, seeding, clock, self._is_full)
         visits = self._visits = Visits(
             queues.hosts, stages, retries, completion, relay, neighbours, clock, suspects, loop.turn_soon
@@ -219,7 +219,8 @@ class CrawlController:
         self._stages.chain.reload(order)
         self._session.apply(order)
         self.frontier.strategy.reload(order)
-        self.scheduler.order, self._stages.overrides, self._statistics.name = order, Overrides(order), order.name
+        self.scheduler.order, self._statistics.name = order, order.name
+        self._stages.overrides = overrides_for(order, self.frontier.strategy)
         self.seeding.adopt(order, self.scheduler.commit)
         self.queues.hosts.begin(self._clock.now())
         self.loop.turn_soon()

@@ -9,6 +9,7 @@ from houfeng.frontier.hosts import RECRAWLS
 from houfeng.frontier.queues import Queues
 from houfeng.frontier.records import DROPPED, QUEUED
 from houfeng.link import Link
+from houfeng.outlinks import is_media
 from houfeng.page import Page
 from houfeng.storage import keys
 from houfeng.storage.store import encode
@@ -76,7 +77,10 @@ class Dispatcher:
 
     def schedule(self, link: Link, refused_before: bool = False) -> bool:
         """Offer a link that is in scope and not seen. True if it is now queued."""
-        priority = self._score(link) if self.ranks else -link.depth
+        if not self.strategy.wants_media and link.hops[-1:] != "E" and is_media(link.url):
+            priority = None
+        else:
+            priority = self._score(link) if self.ranks else -link.depth
         if priority is None:
             if not refused_before:
                 self.queues.refuse(link, DROPPED)

@@ -77,6 +77,7 @@ class Frontier(Plugin):
     state    Plain data by string key, stored with the crawl. Assign a value again after changing it.
     reads    The sections of the order that do nothing without a strategy such as this one.
     live     The sections of the order whose changes its `reload` takes in while the job runs.
+    wants_media  False leaves pictures, films, style sheets and scripts unfetched, unless an override says otherwise.
     solitary Why it cannot be split among workers, if it cannot.
     """
 
@@ -86,6 +87,7 @@ class Frontier(Plugin):
     reads: tuple[str, ...] = ()
     live: tuple[str, ...] = ()
     solitary = ""
+    wants_media = True
     state: MutableMapping[str, Any]
     crawl: Crawl
 

@@ -18,13 +18,14 @@ Record = namedtuple("Record", "kind url headers block")
 
 
 def tree(seeds, **settings):
-    """An order with no delays."""
+    """An order with no delays, and no request for an icon that no page names."""
     return {
         "operator": {"contact": "mailto:ops@example.org"},
         "seeds": [seeds] if isinstance(seeds, str) else list(seeds),
         "politeness": {"min_delay": 0, "delay_factor": 0},
         "retry": {"delay": 0.02},
         **settings,
+        "extract": {"favicon": False, **settings.get("extract", {})},
     }
 
 

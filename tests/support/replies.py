@@ -34,7 +34,9 @@ def check_reply(wire, step):
 
 def extracted(wire, url, hops="L", **extract):
     """The page that these bytes make at `url`, after the built-in extract steps."""
-    order = CrawlOrder(Operator("ops@example.org"), extract=Extract(**extract), browser=Browser(when="never"))
+    order = CrawlOrder(
+        Operator("ops@example.org"), extract=Extract(favicon=False, **extract), browser=Browser(when="never")
+    )
     page, reply = Page(Link(url, hops)), parse(wire) if isinstance(wire, bytes) else wire
     page.site, page.response = Overrides(order).default, Response(reply.status, reply.headers)
     page.response.wire = Transcript(b"", reply)

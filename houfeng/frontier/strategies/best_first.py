@@ -13,6 +13,11 @@ class Patient(Frontier):
 
     class Settings(model.Settings):
         margin: Share = 0.1  # how much better; 1 = never wait
+        media: bool = False  # also fetch pictures, films, style sheets and scripts
+
+    def __init__(self, order: model.CrawlOrder, settings: Any = None) -> None:
+        super().__init__(order, settings)
+        self.wants_media = self.settings.media
 
     def next(self, ready: Ready) -> Link | None:
         best = ready[0]

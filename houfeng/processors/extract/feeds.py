@@ -8,21 +8,25 @@ from lxml import etree
 from houfeng.outlinks import Outlinks
 from houfeng.page import Page
 from houfeng.processors.extract import pagers
+from houfeng.processors.extract.anchors import Titles
 from houfeng.scope.urls import resolve
 
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S)
 _ROOT = re.compile(r"<\?xml\s|<(?:rss|feed|urlset|sitemapindex)[\s>]")
+_MRSS, _GOOGLE = "{http://search.yahoo.com/mrss/}", "{http://www.google.com/schemas/sitemap-"
+_MEDIA = ("enclosure", f"{_MRSS}content", f"{_MRSS}thumbnail", "{http://www.itunes.com/dtds/podcast-1.0.dtd}image")
+_SITEMAP_MEDIA = (f"{_GOOGLE}image/1.1}}loc", f"{_GOOGLE}video/1.1}}thumbnail_loc", f"{_GOOGLE}video/1.1}}content_loc")
 _ITEMS = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
 
 
-class Titles(dict[str, tuple[str, str]]):
-    """An item's title is its link's anchor, and its summary the context."""
-
-    def anchor(self, href: str) -> str:
-        return self.get(href, ("", ""))[0]
-
-    def context(self, href: str) -> str:
-        return self.get(href, ("", ""))[1]
+def parse_xml(text: str) -> Any:
+    """The root of as much as can be read; None if that is nothing."""
+    text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text.lstrip())
+    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, no_network=True)
+    try:
+        return etree.fromstring(text.encode(errors="replace"), parser)
+    except etree.XMLSyntaxError:
+        return None
 
 
 def extract(page: Page, found: Outlinks) -> None:
@@ -33,13 +37,7 @@ def extract(page: Page, found: Outlinks) -> None:
         text = text[start.start() :]
     elif not text.startswith("<"):
         return found.add("M", re.findall(r"(?m)^[ \t]*(https?://\S+)", text))
-    text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
-    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, no_network=True)
-    try:
-        root = etree.fromstring(text.encode(errors="replace"), parser)
-    except etree.XMLSyntaxError:
-        root = None
-    if root is None:
+    if (root := parse_xml(text)) is None:
         return None
     found.base = resolve(page.url, root.base or "") or page.url
     titles = found.wording = Titles()
@@ -51,7 +49,10 @@ def extract(page: Page, found: Outlinks) -> None:
             titles[href] = (item.findtext(".//{*}title") or "").strip()[:300], " ".join(summary.split())[:300]
     following, translations = _values(root, ".//{*}link[@rel='next']"), _values(root, "{*}url/{*}link")
     found.add("M", [*titles, *following, *translations])
-    found.add("E", _values(root, ".//enclosure", "url") + _values(root, ".//{*}link[@rel='enclosure']"))
+    if page.site.extract.embeds:
+        media = [url for element in root.iter(*_MEDIA) if (url := element.get("url") or element.get("href"))]
+        media += [text.strip() for element in root.iter(*_SITEMAP_MEDIA) if (text := element.text)]
+        found.add("E", media + _values(root, ".//{*}link[@rel='enclosure']"))
     return None
 
 

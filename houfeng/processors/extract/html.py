@@ -1,42 +1,43 @@
 """Links in HTML, by streaming, with no tree."""
 
 import re
-from functools import cache, cached_property
-
-import frostwork
+from functools import cache
+from html import unescape
 
 from houfeng.http.sniff import charset
-from houfeng.order.model import Extract
-from houfeng.outlinks import Outlinks
+from houfeng.outlinks import Outlinks, is_media
 from houfeng.page import Page
-from houfeng.processors.extract import css, pagers, scripts
+from houfeng.processors.extract import css, scripts
+from houfeng.processors.extract.anchors import Anchors
+from houfeng.processors.extract.scan import Plan, Values
 from houfeng.scope.urls import resolve
+
+SCANNED = "scanned"  # the key in `page.scratch` of what the scan found, for the steps that follow
 
 _LAZY = (
     *("data-original", "data-original-src", "data-actualsrc", "data-echo", "data-url", "data-img", "data-lazy"),
     *("data-lazy-src", "data-lazyload", "lazy-src", "lazy_src", "lazysrc", "zoomfile"),
 )
+_OTHER_LAZY = re.compile(r"""\sdata-[\w-]{1,40}+=["']([^\s"'<>,]{4,2000}+)["']""")
 _SETS = ("srcset", "data-srcset", "data-lazy-srcset", "imagesrcset")
 _PLACEHOLDER = re.compile(r"\{\{|\$\{|<%")
-_EMBEDDED_LINKS = ("stylesheet", "icon", "apple-touch-icon", "preload", "modulepreload", "manifest")
+_EMBEDDED_LINKS = (
+    *("stylesheet", "icon", "apple-touch-icon", "apple-touch-icon-precomposed", "mask-icon", "image_src"),
+    *("preload", "modulepreload", "prefetch", "manifest"),
+)
+_MEDIA = ("og:image", "og:image:url", "og:image:secure_url", "og:video", "og:audio", "twitter:image", "thumbnail")
+_FILE = re.compile(r"[^\s=&]*[\w%~-]\.[a-zA-Z]\w{1,4}(?:\?\S*)?")
+_MENU_TARGET = re.compile(r"(?:https?://|\.{0,2}/[\w%~-])\S*|[\w%~/-]+\.(?:[sj]?html?|php|aspx?|jsp)(?:\?\S*)?")
+_CONDITIONAL = re.compile(r"<!--\[if [^\]<>]{1,100}+\]>(.{0,5000}?)<!\[endif", re.S)
+_SVG_LINK = re.compile(r"""<(?:\w{1,20}:)?(\w{1,20}+)\s(?:[^<>]{0,2000}?[\s:])?href\s*=\s*["']([^"'<>]+)""")
 _REFRESH = re.compile(r"""\s*[\d.]*\s*[;,\s]\s*(?:url\s*=?\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.I | re.S)
 _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|(?:\([^()]*+\)|[^,])*+)")
-_STUB_LINKS = 2  # a page that only sends its reader on has no more
-_FEW = 16
-_CONTEXT = 80  # characters on either side of a link
-
+_HEAD = 16_384  # bytes in which comments for old Internet Explorers are looked for
 
 # Each selector costs a little at every element of a page. So the page is scanned with few, one of which copies out
 # the small elements that may name a URL; those alone are then scanned with the many. None of them can
 # hold another, or nesting would be copied over and over.
-_SMALL = ":is(link, meta, base, area, img, source, track, embed, input, frame, iframe, noframes)"
-
-
-def _plan(fields: dict[str, str]) -> frostwork.Page:
-    plan = frostwork.Page()
-    for name, selector in fields.items():
-        plan.field_all(name, selector)
-    return plan
+_SMALL = ":is(link, meta, base, area, img, source, track, embed, input, frame, iframe, noframes, param)"
 
 
 def _rel(*words: str) -> str:
@@ -44,144 +45,102 @@ def _rel(*words: str) -> str:
 
 
 @cache
-def _plans(agent: str) -> tuple[frostwork.Page, frostwork.Page]:
+def _plans(agent: str, embeds: bool) -> tuple[Plan, Plan]:
     whole = {
         "links": "a::attr(href)",
         "turns": "a::attr(tagname)",  # where the EasySite CMS keeps the targets of its pager
         "small": _SMALL,
         "scripts": "script::text",
-        "styles": 'style::text, [style*="url(" i]::attr(style)',
-        "embeds": ":is(script, video, audio)::attr(src), video::attr(poster), object::attr(data), "
-        "[background]::attr(background), [data-src]::attr(data-src), [data-bg]::attr(data-bg)",
+        "units": "script[querydata]",  # see `pagers.units`
+        "handlers": "[onclick]::attr(onclick)",
+        "menus": "option::attr(value), [data-href]::attr(data-href)",
     }
     small = {
         "links": f"area::attr(href), {_rel('alternate', 'next', 'prev', 'sitemap', 'canonical')}",
         "frames": ":is(frame, iframe)::attr(src)",
-        "embeds": f":is(img, source, embed, track, input)::attr(src), {_rel(*_EMBEDDED_LINKS)}, "
-        + ", ".join(f":is(img, iframe)::attr({name})" for name in _LAZY),
-        "sets": ", ".join(f"[{name}]::attr({name})" for name in _SETS),
         "documents": "iframe::attr(srcdoc), noframes::text",
         "base": "base::attr(href)",
         "refresh": "meta[http-equiv=refresh i]::attr(content)",
         "robots": f'meta:is([name=robots i], [name="{re.sub("[^a-zA-Z_-]", "", agent)}" i])::attr(content)',
     }
-    return _plan(whole), _plan(small)
+    if embeds:
+        whole["styles"] = 'style::text, [style*="(" i]::attr(style)'
+        whole["embeds"] = (
+            ":is(script, video, audio)::attr(src), video::attr(poster), object::attr(data), "
+            "[background]::attr(background), [data-src]::attr(data-src), [data-bg]::attr(data-bg), "
+            r":is(use, image)::attr(href), :is(use, image)::attr(xlink\:href)"
+        )
+        shared = ", ".join(f'[{key}="{name}"]' for name in _MEDIA for key in ("property", "name"))
+        small["embeds"] = (
+            f":is(img, source, embed, track, input)::attr(src), {_rel(*_EMBEDDED_LINKS)}, "
+            + "".join(f":is(img, iframe)::attr({name}), " for name in _LAZY)
+            + f"meta:is({shared}, [itemprop=image])::attr(content)"
+        )
+        small["sets"] = ", ".join(f"[{name}]::attr({name})" for name in _SETS)
+        small["params"] = "param::attr(value)"
+    return Plan(**whole), Plan(**small)
 
 
-def extract(page: Page, found: Outlinks, settings: Extract, agent: str) -> str:
-    """Add the page's links to `found`, and return what its robots meta tags say."""
-    whole_plan, small_plan = _plans(agent)
-    whole = whole_plan.extract(page.body, charset(page.content_type)).get_all
-    small = small_plan.extract("".join(whole("small"))).get_all
+def extract(page: Page) -> str:
+    """Add the page's links to its outlinks, and return what its robots meta tags say."""
+    found, embeds = page.outlinks, page.site.extract.embeds
+    whole_plan, small_plan = plans = _plans(page.site.robots.agent, embeds)
+    whole = page.scratch[SCANNED] = whole_plan.scan_bytes(page.body, charset(page.content_type), lambda: page.markup)
+    small = small_plan.scan(elements := "".join(whole("small")))
     if base := small("base"):
         found.base = resolve(page.url, base[0]) or page.url
     found.wording = Anchors(page)
-    found.add("L", links := whole("links") + small("links"))
+    _add(found, whole, small, elements, embeds)
     if turns := whole("turns"):
         found.add("L", [turn for turn in turns if "/" in turn])
-    if documents := small("documents"):
-        found.add("L", whole_plan.extract("".join(documents)).get_all("links"))
-    found.add("E", small("frames"))
+    inner = small("documents")
+    if embeds and page.body.find(b"<!--[if ", 0, _HEAD) >= 0:
+        inner = inner + _CONDITIONAL.findall(page.markup, 0, _HEAD + 5000)
+    if inner:
+        within = plans[0].scan("".join(inner))
+        _add(found, within, plans[1].scan(elements := "".join(within("small"))), elements, embeds)
     if refresh := small("refresh"):  # without a target it loads the page again, as a page that sets a cookie does
-        found.add("R", [target for each in refresh for target in refresh_target(each)][:1] or [""] * (not links))
-    if settings.embeds:
-        embeds = small("embeds") + whole("embeds")
-        for candidates in small("sets"):
-            embeds += _CANDIDATE.findall(candidates.rstrip(", \t\r\n"))
-        if styles := whole("styles"):
-            embeds += css.urls("\n".join(styles))
-        if _PLACEHOLDER.search("".join(embeds)):  # of a template that a script fills in
-            embeds = [url for url in embeds if not _PLACEHOLDER.search(url)]
-        found.add("E", embeds)
-    if sources := whole("scripts"):
-        script = "\n".join(sources)
-        found.add("L", pagers.pages(script, page.url))
-        for source in sources:
-            found.add("L", pagers.stored_links(source))
-        if len(links) <= _STUB_LINKS:
-            found.add("R", [url for each in sources for url in scripts.redirect(each)][:1])
-        if settings.scripts and "X" not in page.link.hops:
-            found.add("X", scripts.guesses(script))
+        targets = [target for each in refresh for target in refresh_target(each)]
+        found.add("R", targets[:1] or [""] * (not whole("links")))
     return ",".join(small("robots"))
+
+
+def _add(found: Outlinks, whole: Values, small: Values, elements: str, with_embeds: bool) -> None:
+    found.add("L", whole("links") + small("links"))
+    found.add("E", small("frames"))
+    if not with_embeds:
+        return
+    embeds = small("embeds") + whole("embeds")
+    for candidates in small("sets"):
+        embeds += _CANDIDATE.findall(candidates.rstrip(", \t\r\n"))
+    if params := small("params"):
+        embeds += [value for value in params if _FILE.fullmatch(value)]
+    if " data-" in elements:
+        embeds += [unescape(value) for value in _OTHER_LAZY.findall(elements) if "/" in value and is_media(value)]
+    if styles := whole("styles"):
+        embeds += css.urls("\n".join(styles))
+    if _PLACEHOLDER.search("".join(embeds)):  # of a template that a script fills in
+        embeds = [url for url in embeds if not _PLACEHOLDER.search(url)]
+    found.add("E", embeds)
+
+
+def clicked(scanned: Values) -> list[str]:
+    """Where handlers, javascript: links and jump menus lead, as far as they name it outright."""
+    links, handlers = scanned("links"), scanned("handlers")
+    if "avascript:" in "".join(links):
+        handlers = handlers + [href for href in links if "avascript:" in href[:14]]
+    found = [url for handler in handlers for url in scripts.destinations(handler)]
+    return found + [value for value in scanned("menus") if _MENU_TARGET.fullmatch(value)]
+
+
+def svg(markup: str, found: Outlinks, embeds: bool) -> None:
+    named = [(tag, unescape(href)) for tag, href in _SVG_LINK.findall(markup)]
+    found.add("L", [href for tag, href in named if tag == "a"])
+    if embeds:
+        found.add("E", [href for tag, href in named if tag != "a"] + css.urls(markup))
 
 
 def refresh_target(content: str) -> list[str]:
     found = _REFRESH.match(content)
     target = (found[1] or found[2] or found[3] or "").strip() if found else ""
     return [target] if target else []
-
-
-@cache
-def _anchor_plans() -> tuple[frostwork.Page, frostwork.Page]:
-    fields = {"href": "::attr(href)", "text": ("::text", "join", ""), "title": "::attr(title)", "alt": "img::attr(alt)"}
-    return _plan({"hrefs": "a::attr(href)", "elements": "a[href]"}), frostwork.Page().many("links", "a[href]", fields)
-
-
-class Anchors:
-    """The words on and around a page's links. The page is read for them only if a strategy asks.
-
-    Most pages have only a few new links, so only their elements are read; after many questions, all are at once.
-    """
-
-    def __init__(self, page: Page) -> None:
-        self._page = page
-        self._asked = 0
-
-    @cached_property
-    def _elements(self) -> tuple[list[str], list[str]]:
-        found = _anchor_plans()[0].extract(self._page.body, charset(self._page.content_type))
-        return found.get_all("hrefs"), found.get_all("elements")
-
-    @cached_property
-    def _rows(self) -> list[dict[str, str]]:
-        return _anchor_plans()[1].extract(self._page.body, charset(self._page.content_type)).value("links")
-
-    @cached_property
-    def _by_href(self) -> dict[str, list[dict[str, str]]]:
-        rows: dict[str, list[dict[str, str]]] = {}
-        for row in self._rows:
-            rows.setdefault(row["href"], []).append(row)
-        return rows
-
-    def _rows_of(self, href: str) -> list[dict[str, str]]:
-        self._asked += 1
-        if self._asked > _FEW or "_rows" in self.__dict__:
-            return self._by_href.get(href, [])
-        own = [element for each, element in zip(*self._elements, strict=False) if each == href]
-        return [row for row in _anchor_plans()[1].extract("".join(own)).value("links") if row["href"] == href]
-
-    def anchor(self, href: str) -> str:
-        """The longest of the link's texts. Lists cut long headlines short and give the whole in `title`."""
-        best = ""
-        for row in self._rows_of(href):
-            text, title = " ".join(row["text"].split()), " ".join((row["title"] or "").split())
-            if len(title) > len(text) and title.startswith(text.rstrip(".… ")[:8]):
-                text = title
-            best = max(best, text or (row["alt"] or "").strip(), key=len)
-        return best[:300]
-
-    @cached_property
-    def _spans(self) -> tuple[str, dict[str, tuple[int, int]]]:
-        text, at = " ".join(self._page.text.split()), 0
-        spans: dict[str, tuple[int, int]] = {}
-        for row in self._rows:
-            words = " ".join(row["text"].split())
-            if words and (start := text.find(words, at, at + 20_000)) >= 0:
-                at = start + len(words)
-                spans.setdefault(row["href"], (start, at))
-        return text, spans
-
-    def context(self, href: str) -> str:
-        text, spans = self._spans
-        if href not in spans:
-            return ""
-        start, end = spans[href]
-        return f"{text[max(0, start - _CONTEXT) : start]} {text[end : end + _CONTEXT]}".strip()
-
-
-def hidden_fields(page: Page) -> dict[str, str]:
-    """The hidden inputs of a login page, such as its token against forged requests."""
-    fields = {"name": "::attr(name)", "value": "::attr(value)"}
-    plan = frostwork.Page().many("inputs", 'input[type="hidden" i]', fields)
-    rows = plan.extract(page.body, charset(page.content_type)).value("inputs")
-    return {row["name"]: row["value"] or "" for row in rows if row["name"]}

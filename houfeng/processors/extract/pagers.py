@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from urllib.parse import urlencode
 
 MOST_PAGES = 5000
 
@@ -16,6 +17,11 @@ _EXTENSION = re.compile(r"\.?([sj]?html?|jsp|aspx?|php)")
 _FIELD = re.compile(r"""(\w+)["']?\s*:\s*["']?([\w.-]+)""")
 _WRITTEN = re.compile(r"""href=\\?["']?([^\s"'\\<>+#:]{1,200}+)\\?["']?[^<>+]{0,100}+>[\s\[]*(?:下一?页|[尾末]页)""")
 _STORED = re.compile(r"""<a\s[^<>]{0,500}?href\s*=\s*(?:"([^"<>]+)"|'([^'<>]+)')""", re.I)
+_TOTAL = re.compile(r"<totalpage>\s*([0-9]{1,6})")
+_GROUP = re.compile(r"[?&]page=([0-9]{1,6})\b")
+_ATTRIBUTE = re.compile(r"""\s(\w{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_PAIR = re.compile(r"""["'](\w{1,40})["']\s*:\s*["']([^"']*)["']""")
+_PAGER = re.compile(r"""\s(rows|count|pageNo)=\\?["']([0-9]{1,7})\\?["']""")
 
 
 def pages(script: str, url: str) -> list[str]:
@@ -38,6 +44,32 @@ def stored_links(datastore: str) -> list[str]:
     if "<datastore" not in datastore[:200]:
         return []
     return [re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), a or b) for a, b in _STORED.findall(datastore)]
+
+
+def further_groups(datastore: str, url: str) -> list[str]:
+    """Hanweb's proxy may give only the number of its groups, and no link to the next."""
+    total, own = _TOTAL.search(datastore, 0, 2000), _GROUP.search(url)
+    if not total or not own or "<nextgroup" in datastore:
+        return []
+    last = min(int(total[1]), MOST_PAGES, int(own[1]) + 1)
+    return [f"{url[: own.start(1)]}{last}{url[own.end(1) :]}"] * (last > int(own[1]))
+
+
+def units(element: str) -> list[str]:
+    """jPaas loads a column's list from the `url` of a script element, with its `queryData` as the query."""
+    attributes = {name.lower(): unescape(a or b) for name, a, b in _ATTRIBUTE.findall(element[:5000])}
+    query = _PAIR.findall(attributes.get("querydata", ""))
+    return [f"{attributes['url']}?{urlencode(query)}"] if query and "url" in attributes else []
+
+
+def further_units(reply: str, url: str) -> list[str]:
+    """The list that jPaas sends says, in its pager's attributes, how many rows there are and which page it is."""
+    pager = dict(_PAGER.findall(reply))
+    rows, count, number = (int(pager.get(name, 0)) for name in ("rows", "count", "pageNo"))
+    if not rows or max(number, 1) * rows >= count or number >= MOST_PAGES:
+        return []
+    turn = urlencode({"paramJson": f'{{"pageNo":{max(number, 1) + 1},"pageSize":"{rows}"}}'})
+    return [f"{re.sub('&paramJson=[^&]*', '', url)}&{turn}"]
 
 
 def _from_fields(arguments: str) -> list[str]:
