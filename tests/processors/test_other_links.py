@@ -1,4 +1,4 @@
-"""Links that stand outside an <a href>: in handlers, modules, JSON, playlists, documents and lists that scripts load."""
+"""Links outside an <a href>: in handlers, modules, JSON, playlists, documents and lists that scripts load."""
 
 import io
 import json
@@ -37,9 +37,12 @@ def found(body, kind="text/html; charset=utf-8", **options):
         ('<!--[if IE 8]><script src="/shim.js"></script><![endif]--><!-- <img src=/no.png> -->', "E /shim.js"),
         ('<object><param name=src value="top.swf"><param name=wmode value=opaque></object>', "E /d/top.swf"),
         ('<img data-big="/p/big.JPG?w=1&amp;h=2" data-id="a/b" data-alt="x.png">', "E /p/big.JPG?w=1&h=2"),
-        ("<li onclick=\"window.open('/n/1.html','_blank')\"><a href=\"javascript:location='2.html'\">", "L /d/2.html,L /n/1.html"),
-        ("<b onclick=\"location.href='/n/'+id\"><b onclick=\"if(confirm('?'))location='/del'\"><b onclick=\"x.open('GET')\">", ""),
-        ('<select><option value="2023"><option value="a/b"><option value="/y/1/"><option value="y2.shtml"></select>', "L /d/y2.shtml,L /y/1/"),
+        ("<li onclick=\"window.open('/n/1.html','_blank')\"><a href=\"javascript:location='2.html'\">",
+         "L /d/2.html,L /n/1.html"),
+        ("<b onclick=\"location.href='/n/'+id\"><b onclick=\"if(confirm('?'))location='/del'\">", ""),
+        ("<b onclick=\"x.open('GET')\">", ""),
+        ('<select><option value="2023"><option value="a/b"><option value="/y/1/"><option value="y2.shtml"></select>',
+         "L /d/y2.shtml,L /y/1/"),
         ('<tr data-href="/row/1"><tr data-href="#tab">', "L /row/1"),
         ("<script>window.onload = function () { setTimeout(\"location.href='/p'\", 9) }</script>", "R /p"),
         ("<script>if (/iPhone/.test(ua)) location.href = '/m/';</script>", "L /m/"),
@@ -117,7 +120,8 @@ def test_playlists():
     assert found(hls, "application/octet-stream") == ["E /d/0.ts", "E /d/init.mp4", "E /k"]
     dash = """<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011" mediaPresentationDuration="PT5S"><Period>
       <BaseURL>/v/</BaseURL>
-      <AdaptationSet><SegmentTemplate media="$RepresentationID$-$Number%02d$" initialization="i-$Bandwidth$" duration="3"/>
+      <AdaptationSet>
+        <SegmentTemplate media="$RepresentationID$-$Number%02d$" initialization="i-$Bandwidth$" duration="3"/>
         <Representation id="a" bandwidth="9"/></AdaptationSet>
       <AdaptationSet><Representation><SegmentTemplate media="t$Time$"><SegmentTimeline><S t="4" d="2" r="1"/>
         </SegmentTimeline></SegmentTemplate></Representation>

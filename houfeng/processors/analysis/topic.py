@@ -10,6 +10,7 @@ from houfeng.errors import HoufengError
 from houfeng.order import model
 from houfeng.order.model import CrawlOrder, FilePath
 from houfeng.processors.base import Processor
+from houfeng.text.classify.marks import keeps
 from houfeng.text.classify.model import load_model
 from houfeng.text.document import HTML_TYPES, Document
 from houfeng.text.keywords import Keywords
@@ -40,11 +41,13 @@ class TopicJudge(Processor):
     class Settings(model.Settings):
         threshold: Share = 0.5  # a page that scores this or more is a finding
         model: FilePath | None = None  # from `houfeng train`; it then scores titles and anchors
+        filter: FilePath | None = None  # a model of an editor's marks, which a finding must also pass
 
     def __init__(self, order: CrawlOrder, settings: Any = None) -> None:
         super().__init__(order, settings)
         self._keywords = Keywords(order.topic.keywords)
         self._model = load_model(self.settings.model) if self.settings.model else None
+        self._filter = load_model(self.settings.filter) if self.settings.filter else None
         if not (self._keywords.words or self._model):
             raise HoufengError(
                 "there is no topic to look for: add `topic: {keywords: [first, second]}` to the order, "
@@ -69,6 +72,7 @@ class TopicJudge(Processor):
         if self._model:
             score = self.promise(page.title or page.text[:200])
         match = score > 0 and score >= self.settings.threshold
+        match = match and (self._filter is None or keeps(self._filter, page.title, page.text))
         page.relevance = max(page.relevance, score)
         page.keep |= match
         page.record["topic"] = {"match": match, "score": round(score, 3), "keywords": counts}
