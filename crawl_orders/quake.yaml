@@ -24,6 +24,8 @@ rounds:
 
 briefing:
   language: zh  # or en
+  # issuer: 某某市应急管理局  # the unit that issues it
+  # theme_words: {长海水库: [长海库区]}  # themes to follow, each with its synonyms
 
 extract:
   embeds: false  # pages only: no images, styles or scripts

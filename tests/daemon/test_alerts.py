@@ -202,3 +202,24 @@ def test_cencs_solution_replaces_a_guess_but_not_an_officers_word(tmp_path, mock
         daemon.call("PUT", f"/api/jobs/{name}/event", event | {"place": "四川省汶川县映秀镇"})
         assert revise(8.0)["place"] == "四川省汶川县映秀镇"
         assert len(daemon.get("/api/jobs")) == 2
+
+
+def test_corrections_pass_to_the_next_run_of_the_same_quake_only(served):
+    def relaunch():
+        served.act("again", "stop")
+        served.reach("again", "stopped")
+        served.act("again", "launch", paused=True)
+        return served.get("/api/jobs/again/quake")["corrections"]
+
+    with news_site() as news:
+        served.create("again", order_text(news.url, event=EVENT))
+        pin = {"action": "pin_figure", "field": "dead", "value": 23, "source": "指挥部"}
+        assert "not been launched" in served.call("POST", "/api/jobs/again/corrections", pin, 404).json()["error"]
+        served.act("again", "launch", paused=True)
+        served.call("POST", "/api/jobs/again/corrections", pin | {"source": ""}, 400)
+        served.call("DELETE", "/api/jobs/again/corrections/x", status=404)
+        made = served.call("POST", "/api/jobs/again/corrections", pin).json()
+        assert relaunch() == [made]
+        served.call("PUT", "/api/jobs/again/order", {"text": order_text(news.url, event=PLACEHOLDER)})
+        assert relaunch() == []
+        served.act("again", "stop")

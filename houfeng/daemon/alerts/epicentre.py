@@ -17,10 +17,9 @@ def is_named_in_chinese(quake: Quake) -> bool:
 
 
 def event_of(quake: Quake) -> dict[str, Any]:
-    if is_named_in_chinese(quake):
-        place, aliases, is_beijing_time = re.sub("附近$", "", quake.place), [], True
-    else:
-        place, aliases, is_beijing_time = _by_position(quake)
+    place, aliases, is_beijing_time = (
+        (quake.place.removesuffix("附近"), [], True) if is_named_in_chinese(quake) else _by_position(quake)
+    )
     return {
         "time": (quake.time.astimezone(BEIJING) if is_beijing_time else quake.time).isoformat(timespec="seconds"),
         "place": place,

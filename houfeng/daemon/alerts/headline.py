@@ -53,8 +53,9 @@ def headline_of(run: JobFolder) -> Headline | None:
 def warnings_of(run: JobFolder) -> list[JobWarning]:
     if not (version := _version(run.reports / "rounds.jsonl")):
         return []
-    headline = headline_of(run)
-    return job_warnings(_last_round(run.path, version), headline.counts["articles"] if headline else 0)
+    headline, rounds = headline_of(run), _last_round(run.path, version)
+    counted = sum(row.get("total", 0) for row in rounds)  # the briefing may be a moment behind the round
+    return job_warnings(rounds, max(counted, headline.counts["articles"] if headline else 0))
 
 
 def _version(path: Path) -> tuple[int, int] | None:

@@ -15,6 +15,7 @@ MAX_BYTES = 2000  # WeCom takes 2,048, and the others more
 _FINDINGS = 5  # that are listed
 _PHRASES = {
     "quake": ("{time}，{place}发生{magnitude:.1f}级地震。", "M{magnitude:.1f} earthquake: {place}, {time}."),
+    "beijing": ("北京时间", "Beijing time"),
     "started": ("已启动任务 {job}。", "Job {job} has started."),
     "briefing": ("{place}{size}地震简报更新", "Briefing update: {size}earthquake, {place}"),
     "size": ("{magnitude:.1f}级", "M{magnitude:.1f} "),
@@ -68,6 +69,7 @@ class Writer:
         data = event.data
         if event.type == "quake" and (about := data.get("event")):
             time = f"{datetime.fromisoformat(about['time']):%Y-%m-%d %H:%M %Z}"
+            time = time.replace("UTC+08:00", self._say("beijing"))
             return [self._say("quake", **about | {"time": time}), self._say("started", job=event.job)]
         if event.type == "briefing" and data.get("headline"):
             return self._briefing(msgspec.convert(data["headline"], Headline))

@@ -58,7 +58,8 @@ class Responder:
             before = msgspec.json.encode(self.responses)
             listed = {identity for quake in quakes for identity in quake.ids}
             by_id = {identity: one for one in self.responses for identity in one.quake.ids}
-            unlisted = [one for one in self.responses if listed.isdisjoint(one.quake.ids)]
+            oldest = datetime.now(UTC) - timedelta(seconds=feed.max_age, hours=1)
+            unlisted = [one for one in self.responses if one.quake.time > oldest and listed.isdisjoint(one.quake.ids)]
             held_back = 0
             for quake in sorted(quakes, key=lambda quake: -quake.magnitude):
                 known = next((by_id[identity] for identity in quake.ids if identity in by_id), None)

@@ -90,8 +90,8 @@ def set_theme_words(job: Job, themes: dict[str, list[str]]) -> None:
 
 
 def refresh_briefing(job: Job) -> None:
-    """Write the latest run's briefing again, if it has one, so that a decision is in it at once."""
-    if (run := job.run) and (run.reports / "briefing").exists():
+    """Write the latest run's briefing again, if it follows an event, so that a decision is in it at once."""
+    if (run := job.run) and (run.reports / "rounds.jsonl").exists():
         rewrite(_run_order(job), run)
 
 

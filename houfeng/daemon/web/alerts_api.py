@@ -20,6 +20,7 @@ DESCRIBED = 100  # of the newest quakes, the job's state and briefing are looked
 
 class FeedView(Struct):
     name: str
+    template: str
     read: float | None  # when it was last read, in seconds since the epoch
     error: str
 
@@ -59,7 +60,7 @@ def alerts(daemon: Daemon) -> Alerts:
     """The feeds, the webhooks, and the earthquakes that started a job, oldest first."""
     responses = list(daemon.responder.responses)
     return Alerts(
-        [FeedView(watch.name, watch.read, watch.error) for watch in daemon.feeds],
+        [FeedView(watch.name, watch.feed.template, watch.read, watch.error) for watch in daemon.feeds],
         [
             WebhookView(one.name, one.kind, len(one.waiting), one.delivered, one.dropped, one.error)
             for one in daemon.couriers

@@ -92,7 +92,8 @@ def create_job(daemon: Daemon, body: NewJob) -> JobView:
         form.check()
     with daemon.jobs.creating(body.name, original, body.profile) as folder:
         if not original:
-            write_template(folder, body.template or (form and "quake"), body.contact or "", body.seeds, body.keywords)
+            template = body.template or ("quake" if form else None)
+            write_template(folder, template, body.contact or "", body.seeds, body.keywords)
         if form:
             text = as_yaml(original) if original else (folder / "order.yaml").read_text("utf-8")
             write_order(folder, text, form.event(), form.issuer)

@@ -80,7 +80,7 @@ class FollowEvent(Frontier):
         self._round = self.state.get("round") or _new_round(1, total=0)
         self._reports = LiveReports(self.order, JobFolder(self.crawl.folder), self._round["round"])
         self._refresh_at = self.crawl.now() if self._round["total"] or self._reports.rounds else inf
-        self._refreshing = self._again = False
+        self._refreshing = self._again = self._judging = False
         self._ending = ""  # why, once the last briefing is being written
         self._judge_archive()
         self._open_round()
@@ -142,7 +142,7 @@ class FollowEvent(Frontier):
         retries_take = self.order.retry.delay * 2 ** min(self.order.retry.attempts - 1, 5)
         if closed["round"] * self._rounds.interval >= retries_take and self._none_was_read():
             self.crawl.finish(_NONE_READ)
-        if self._convergence.reached():
+        if self._convergence.reached() and not self._judging:
             self._ending = f"the coverage converged in round {closed['round']}, with {closed['total']} articles"
             for url in self._convergence.given_up():
                 log.warning("the coverage converged without %s, which could not be read", url)
@@ -229,11 +229,12 @@ class FollowEvent(Frontier):
         if not any(job.warcs.iterdir()):
             self.state["event"] = event
             return
+        self._judging = True
         work = partial(judge_again, self.order, job, [*self.order.analysis, self.judge, *self.brings])
         self.crawl.in_background(work, partial(self._take_verdicts, event))
 
     def _take_verdicts(self, event: bytes, verdicts: list[Verdict]) -> None:
-        findings = self.crawl.findings
+        findings, self._judging = self.crawl.findings, False
         for url, fetched, record in verdicts:
             before = findings.get(url)
             if before and before["fetched"][:19] > fetched[:19]:  # the crawl has judged a newer copy meanwhile

@@ -13,6 +13,7 @@ import { badge, card, heading, table } from "../parts/widgets.js";
 
 export async function alertsPage({ signal }) {
   const page = h("div.stack");
+  const start = h("a.button.primary", icon("plus"), t("Start a response"));
   const services = { wecom: t("WeCom"), dingtalk: t("DingTalk"), feishu: t("Feishu"), slack: "Slack", json: "JSON" };
   const fault = (error) => error && h("p.notice.bad", sentence(error));
   const named = (text, error) => [h("bdi", text), fault(error)];
@@ -34,6 +35,7 @@ export async function alertsPage({ signal }) {
 
   async function refresh() {
     const { feeds, quakes, webhooks } = await api.get(["alerts"]);
+    start.href = href(["new"], { template: "quake", copy: feeds[0]?.template });
     update(
       page,
       section(t("Earthquakes that started a job"), quakes.filter((one) => one.state).toReversed(), [
@@ -68,11 +70,5 @@ export async function alertsPage({ signal }) {
 
   await refresh();
   api.repeat(signal, 3, refresh);
-  const start = h(
-    "a.button.primary",
-    { href: href(["new"], { template: "quake" }) },
-    icon("plus"),
-    t("Start a response"),
-  );
   return [heading(t("Alerts"), t("Feeds and webhooks are set in daemon.yaml, in the jobs folder."), start), page];
 }

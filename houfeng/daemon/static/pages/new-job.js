@@ -16,6 +16,7 @@ const WITH_KEYWORDS = ["best-first", "adaptive"];
 export async function newJobPage({ query }) {
   const [templates, jobs] = await Promise.all([api.get(["templates"]), api.get(["jobs"])]);
   const chosen = templates.find(({ name }) => name === query.template) ?? templates[0];
+  const isResponse = query.template === "quake";
   const option = ({ name, description }) =>
     h(
       "label.template",
@@ -53,7 +54,7 @@ export async function newJobPage({ query }) {
       h(
         "div.pair",
         field(t("Name"), name),
-        jobs.length > 0 && field(t("Copy a job"), select({ name: "copy" }, originals)),
+        jobs.length > 0 && field(t("Copy a job"), select({ name: "copy" }, originals, query.copy)),
       ),
       choices,
       event.element,
@@ -66,7 +67,8 @@ export async function newJobPage({ query }) {
 
   async function adapt() {
     const [template, copy] = [element.elements.template.value, element.elements.copy?.value];
-    choices.hidden = fromTemplate.hidden = fromTemplate.disabled = Boolean(copy);
+    fromTemplate.hidden = fromTemplate.disabled = Boolean(copy);
+    choices.hidden = Boolean(copy) || isResponse;
     keywords.hidden = !WITH_KEYWORDS.includes(template);
     if (copy && !withEvent.has(copy)) {
       withEvent.set(copy, await api.get(["jobs", copy, "quake"]).then(Boolean, () => false));
@@ -101,5 +103,6 @@ export async function newJobPage({ query }) {
 
   element.onchange = adapt;
   await adapt();
-  return h("div.narrow.stack", heading(t("New job"), t("Nothing is fetched until you launch it.")), element);
+  const title = isResponse ? t("Start a response") : t("New job");
+  return h("div.narrow.stack", heading(title, t("Nothing is fetched until you launch it.")), element);
 }
