@@ -1,11 +1,20 @@
-"""What a round costs once articles have piled up, on a virtual clock: python -m benchmarks.rounds [COUNT...]"""
+"""What a round and a correction cost once articles have piled up, on a virtual clock.
+
+python -m benchmarks.rounds [COUNT...]
+"""
 
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from houfeng.clock import SkippingClock
-from tests.quake.test_rounds import START, Outlet, Story, follow, toll_story
+from houfeng.frontier.strategies.event_archive import judge_again
+from houfeng.job.folder import JobFolder
+from houfeng.order.load import order_from
+from houfeng.quake.live import rewrite
+from tests.quake.test_rounds import EVENT, START, Outlet, Story, follow, toll_story
+from tests.support.jobs import tree
 from tests.support.web import html
 
 QUIET, NEWS = range(6, 26), range(30, 40)  # hours, each a round
@@ -28,6 +37,14 @@ def measure(count):
     outlet.site.routes["/"] = front_page
     with outlet.site, tempfile.TemporaryDirectory() as folder:
         follow(folder, clock, outlet.site.url, {"min_rounds": 42})
+        order, job = order_from(tree(outlet.site.url, event=EVENT), Path(folder)), JobFolder(Path(folder, "job"))
+        for name, work in (
+            ("an officer's decision", lambda: rewrite(order, job)),
+            ("judging the archive", lambda: judge_again(order, job, ["event", "article", "figures"])),
+        ):
+            began = time.process_time()
+            work()
+            print(f"{count:6} articles, {name:22} {time.process_time() - began:6.2f} s of CPU")
     for name, hours in (("no news", QUIET), ("one new article", NEWS)):
         seconds, fetches = (
             (end - start) / len(hours) for start, end in zip(marks[hours.start], marks[hours.stop], strict=True)

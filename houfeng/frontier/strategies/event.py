@@ -230,7 +230,7 @@ class FollowEvent(Frontier):
             self.state["event"] = event
             return
         self._judging = True
-        work = partial(judge_again, self.order, job, [*self.order.analysis, self.judge, *self.brings])
+        work = partial(judge_again, self.order, job, [self.judge, "article", "figures"])
         self.crawl.in_background(work, partial(self._take_verdicts, event))
 
     def _take_verdicts(self, event: bytes, verdicts: list[Verdict]) -> None:
