@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -14,11 +15,13 @@ from houfeng.cli.output import standard_output
 from houfeng.errors import HoufengError
 from houfeng.inputs.documents import read_documents
 from houfeng.order.model import CrawlOrder, Operator, Use
+from houfeng.processors.analysis.article import ArticleProcessor
 from houfeng.processors.base import ANALYSERS, Processor
 from houfeng.processors.chain import Analysis
 from houfeng.text.dates import DateOrder
 from houfeng.text.document import Document
 
+MAX_HELD = 5000  # records that wait behind an article for its further pages
 _SECTIONS = CrawlOrder.__struct_fields__
 
 
@@ -109,11 +112,49 @@ def _in_full(assignment: str, names: list[str]) -> str:
     return assignment
 
 
+class _Held:
+    """The records that are not written yet, because the first of them may still gain pages."""
+
+    def __init__(self) -> None:
+        self._records: deque[dict[str, Any]] = deque()
+
+    def get(self, url: str) -> dict[str, Any] | None:
+        return next((each for each in self._records if "pages" in each and url == _address(each)), None)
+
+    def put(self, record: dict[str, Any]) -> None:
+        (self.get(_address(record)) or {}).update(record)
+
+    def add(self, record: dict[str, Any]) -> None:
+        self._records.append(record)
+
+    def release(self, most: int) -> Iterator[dict[str, Any]]:
+        while self._records and (len(self._records) > most or not _is_unfinished(self._records[0])):
+            yield self._records.popleft()
+
+
+def _address(record: dict[str, Any]) -> str:
+    return record["url"] or record["file"]
+
+
+def _is_unfinished(record: dict[str, Any]) -> bool:
+    return bool(record.get("missing_pages")) and "part_of" not in record
+
+
 def _records(analysis: Analysis, documents: Iterable[Document]) -> Iterable[dict[str, Any]]:
     def streamed() -> Iterator[dict[str, Any]]:
-        for document in documents:
-            analysis.run(document)
-            yield document.as_record()
+        held = _Held()
+        for step in analysis.processors:
+            if isinstance(step, ArticleProcessor):
+                step.findings = held
+        try:
+            for document in documents:
+                analysis.run(document)
+                held.add(document.as_record())
+                yield from held.release(MAX_HELD)
+        except HoufengError:  # what was read before a bad file is still written
+            yield from held.release(0)
+            raise
+        yield from held.release(0)
 
     concluding = [each for each in analysis.processors if type(each).conclude is not Processor.conclude]
     if not concluding:

@@ -23,7 +23,7 @@ class Article:
     title: str
     published: str | None  # ISO 8601, with a zone if the source has one
     source: str | None
-    text: str  # a paragraph a line
+    text: str  # a paragraph a line; code as it is written
     is_article: bool  # False for a list, a home page or a page with nothing to read
 
 
@@ -90,7 +90,7 @@ def _paragraphs(lines: list[Line], kept: list[int]) -> list[str]:
         in_row = cell and cell.tag in ("td", "th") and cell.end - cell.start == 1
         return cell.parent if cell and in_row else at
 
-    return [" ".join(lines[at].text for at in group) for _, group in groupby(kept, row)]
+    return [" ".join(lines[at].code or lines[at].text for at in group) for _, group in groupby(kept, row)]
 
 
 def _is_article(lines: list[Line], kept: list[int], headline: range, named: bool, dated: bool) -> bool:

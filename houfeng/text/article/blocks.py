@@ -57,6 +57,8 @@ _STATE = re.compile(
 _HEADLINE = re.compile(r"tit(?:le|el)?\d*\b|headline|biaoti|\bbt\d*\b|\bh[12]\b|heading|subject")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDDEN_CLASSES = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible"}
+_NUMBERING = re.compile(r"(?<!\S)(?:(?:rouge-)?gutter|linenos?|ln|lnt|pre-numbering|line-numbers-rows)(?!\S)")
+_PREFORMATTED = re.compile(r"white-space\s*:\s*pre\s*(?:;|$)", re.I)
 _KICKER = re.compile(r"kicker|overline|topline|roofline|dachzeile|eyebrow|supertitle|subhead|sub-?title", re.I)
 _LARGE = re.compile(r"font-size\s*:\s*(?:1[89]|[2-4]\d)|font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
 _INVISIBLE = re.compile("[\u200b\ufeff\xad\ue000-\uf8ff]")
@@ -68,7 +70,7 @@ class Box:
 
     tag: str
     name: str  # its class
-    role: str  # what its tag and names suggest: aside, comments, caption, content, headline or nothing
+    role: str  # what its tag and names suggest: aside, comments, caption, content, headline and so on
     parent: "Box | None"
     start: int
     end: int = 0
@@ -90,6 +92,7 @@ class Line:
     box: Box
     stamp: str  # the `datetime` of a <time> in it
     pieces: tuple[str, ...]  # of a heading, the text of each element in it
+    code: str  # of a line in <pre>: as it is written, with its indentation and the blank lines above it
 
     @property
     def is_link(self) -> bool:
@@ -107,6 +110,8 @@ def _role(names: str) -> str:
     content = _CONTENT.search(names)
     if content and not (aside and re.search("relat|recommend|footer|(?:body|content|text)-", names)):
         return "content"
+    if _NUMBERING.search(names) and not aside:
+        return "numbering"
     return "aside" if aside else "caption" if _CAPTION.search(names) else "headline" if _HEADLINE.search(names) else ""
 
 
@@ -121,6 +126,8 @@ class Layout:
         self._link_pieces: list[str] = []
         self._strong = False
         self._stamp = ""
+        self._pre: Box | None = None  # the outermost open box that keeps its white space
+        self._blank = 0  # lines of it since the last one with text
         self._walk(body)
 
     def _walk(self, body: Any) -> None:
@@ -147,9 +154,11 @@ class Layout:
                 *whole, text = text.split("\n")
                 for row in whole:
                     pieces.append(row)
-                    self._end_line()
+                    self._end_line(True)
+                if not text:
+                    continue
             if not pieces:
-                if text.isspace():
+                if text.isspace() and not in_pre:
                     continue
                 self._strong = strong
             pieces.append(text)
@@ -163,6 +172,7 @@ class Layout:
         if tag in _UNSEEN or len(self.lines) >= MAX_LINES:
             return None
         role = name = ""
+        keeps_space = tag == "pre"
         if tag != "body" and (attributes := element.items()):
             values = dict(attributes)
             name = values.get("class", "")
@@ -171,21 +181,26 @@ class Layout:
             if role == "hidden" or "hidden" in values or (style and _HIDDEN.search(style)):
                 if role != "content" and not _is_held_back(element):
                     return None
-            elif self._box.tag in HEADINGS and _KICKER.search(name):
+            elif (self._box.tag in HEADINGS and _KICKER.search(name)) or (
+                role == "numbering" and (in_pre or tag in ("td", "pre", "ul"))
+            ):
                 return None
             elif tag == "a":
                 in_link = "href" in values or "onclick" in values
             elif tag == "time" and not self._stamp:
                 self._stamp = values.get("datetime", "")
+            keeps_space = keeps_space or bool(style and _PREFORMATTED.search(style))
             strong = strong or bool(style and _LARGE.search(style)) or values.get("size") in ("4", "5", "6", "+1", "+2")
         if tag in _BOXES:
             self._end_line()
             role = "aside" if tag in _ASIDE_TAGS else "caption" if tag == "figcaption" else role
             self._box = Box(tag, name, role, self._box, len(self.lines))
-            return True, in_link, strong, in_pre or tag == "pre"
+            if keeps_space and not in_pre:
+                self._pre = self._box
+            return True, in_link, strong, in_pre or keeps_space
         if tag == "br":
             if self._box.tag not in HEADINGS:
-                self._end_line()
+                self._end_line(in_pre)
             elif self._pieces:
                 self._pieces.append(" ")
         return False, in_link, strong or tag in ("b", "strong", "big") or role == "headline", in_pre
@@ -194,19 +209,32 @@ class Layout:
         self._end_line()
         box = self._box
         assert box.parent
+        if box is self._pre:
+            self._pre, self._blank = None, 0
         self._box, box.end = box.parent, len(self.lines)
         if box.end > box.start:
             box.parent.children.append(box)
             self.boxes.append(box)
 
-    def _end_line(self) -> None:
+    def _end_line(self, is_break: bool = False) -> None:
+        """`is_break` says that preformatted text breaks here, so that an empty line counts."""
         if not self._pieces:
+            self._blank += is_break
             return
-        text = " ".join(_INVISIBLE.sub("", "".join(self._pieces)).split())
+        written = "".join(self._pieces)
+        written = written if written.isascii() else _INVISIBLE.sub("", written)
+        text = " ".join(written.split())
         if text and len(self.lines) < MAX_LINES:
             linked = len(" ".join("".join(self._link_pieces).split()).encode()) if self._link_pieces else 0
             pieces = tuple(self._pieces) if self._box.tag in HEADINGS else ()
-            self.lines.append(Line(text, len(text.encode()), linked, self._strong, self._box, self._stamp, pieces))
+            code = ""
+            if self._pre:
+                gap = "\n" * min(self._blank, 2) if len(self.lines) > self._pre.start else ""
+                code, self._blank = gap + written.replace("\xa0", " ").strip("\u3000").rstrip(), 0
+            line = Line(text, len(text.encode()), linked, self._strong, self._box, self._stamp, pieces, code)
+            self.lines.append(line)
+        else:
+            self._blank += is_break
         self._pieces.clear()
         self._link_pieces.clear()
         self._stamp = ""

@@ -110,7 +110,7 @@ class Body:
             line = self._lines[at]
             if self.worths[at] >= 60:
                 passed += self.worths[at]
-            elif passed >= 120 and not line.is_link and _AFTERWORD.fullmatch(line.text):
+            elif passed >= 120 and not (line.is_link or line.code) and _AFTERWORD.fullmatch(line.text):
                 is_button = line.text.isascii() and not (line.pieces and passed >= 500)
                 if not is_button:
                     return at
@@ -232,13 +232,16 @@ class Body:
         total = sum(max(self.worths[at], 0) for at in kept)
         passed = 0.0
         for count, at in enumerate(kept):
-            if passed > total * 0.7 and self._lines[at].size < 70 and _THE_END.fullmatch(self._lines[at].text):
+            line = self._lines[at]
+            if passed > total * 0.7 and line.size < 70 and not line.code and _THE_END.fullmatch(line.text):
                 return kept[:count]
             passed += max(self.worths[at], 0)
         return kept
 
     def _is_furniture(self, at: int) -> bool:
         line = self._lines[at]
+        if line.code and not (line.is_link and line.linked == line.size):
+            return False
         if line.is_link:  # a sentence that is mostly a link still belongs, if it stands among prose
             return not (line.linked < line.size * 0.9 and line.text[-1] in "。." and line.size > 80)
         if line.size < 200 and (_FURNITURE.search(line.text) or _THE_END.fullmatch(line.text)):

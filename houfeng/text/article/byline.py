@@ -19,6 +19,11 @@ _PUBLISHED = re.compile(
 _OTHER = re.compile(
     r"(?:更新|修改|成文|生效|[废廢]止|有效|截[止至]|今天|updat|modif|aktualis|geändert|mis à jour)\D{0,12}$", re.I
 )
+_NEVER = re.compile(  # a paper's history, a deadline, a visit to a source
+    r"(?:收稿|投稿|修回|[录錄]用|接受|截止|[访訪][问問]|引用|receiv|accept|submit|revis|access|retriev|deadline|clos(?:e|ing)"
+    r"|expir|eingereicht|abgerufen)[^\d|,;]{0,14}$",
+    re.I,
+)
 _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/_]?([01]\d)[-/_]?([0-3]\d)(?:\d{4,14})?(?!\d)")
 _IN_SCRIPT = re.compile(r"""[pP]ub(?:lish(?:ed)?)?_?(?:[tT]ime|[dD]ate|At)["']?\s*[:=]\s*["']?(\d[^"',;}\n]{7,30})""")
 _SHORT_YEAR = re.compile(r"(?<![\d./-])([0-3]\d)(?=(?:-[01]\d-[0-3]\d|年\d\d?月\d\d?日) ?\d\d:)")
@@ -93,8 +98,10 @@ def _shown(lines: list[Line], headline: range, text: range, chinese: bool, year:
         found = find_dates(words)
         for iso, start, end in found:
             label = before + words[:start]
+            if _NEVER.search(words[:start] or before) and not re.search(r"(?i)publish\D*$|[发發][布佈表]\D*$", label):
+                continue
             factor = 0.4 if _OTHER.search(label) else 1.4 if _PUBLISHED.search(label) else 1
-            if re.search("[。，]", line.text) or (len(words) - (end - start) > 60 and factor == 1 and not chinese):
+            if re.search(r"[。，]|(?:\b[a-z]+ ){4}.*\.$", line.text) or (len(words) - (end - start) > 60 and factor == 1 and not chinese):
                 factor *= 0.2  # part of a sentence
             elif line.linked and line.box.tag == "li" and line.size > 50:
                 factor *= 0.2  # another article's

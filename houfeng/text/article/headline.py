@@ -60,7 +60,9 @@ class Headline:
         scores = {at: self._score(at, first_prose) for at in sorted({*near, *self._agreement})}
         best = max(scores, key=scores.__getitem__)
         stated = self.stated()
-        if scores[best] < (2.0 if stated and not self._is_site(stated) else 0.4):
+        is_frame = self._is_site(stated) or any(self._is_stray(at, first_prose) for at in self._agreement)
+        is_dated = len(stated.encode()) < 24 and self._is_dated(best, first_prose)
+        if scores[best] < (2.0 if stated and not is_frame and not is_dated else 0.4):
             return stated, range(0)
         return self._whole(best)
 
@@ -99,7 +101,7 @@ class Headline:
         if key in self._cores:
             return 1
         share = 0.0
-        if any(key in title for title in self._keys):
+        if line.size >= 4 and any(key in title for title in self._keys):
             share = max(
                 (min(len(key) / len(core), 1) for core in self._cores if key in core or core in key), default=0.2
             )
@@ -121,7 +123,7 @@ class Headline:
 
     def _score(self, at: int, first_prose: int) -> float:
         line = self._lines[at]
-        if len(line.text) > MAX_LENGTH or not _key(line.text):
+        if len(line.text) > MAX_LENGTH or not _key(line.text) or self._is_stray(at, first_prose):
             return -9
         share, distance = self._agreement.get(at, 0), first_prose - at
         doubt = 0 if 0 < distance <= 3 and share else 2  # a site's name seldom stands right above the text
@@ -132,11 +134,25 @@ class Headline:
             score -= (
                 2 * bool(_BYLINE.search(line.text)) + (line.size < 15) + 1.5 * line.text.endswith(("。", "：", ":"))
             )
-            score += 0.8 * any(
-                _DATE.search(after.text[:80]) for after in self._lines[at + 1 : min(at + 4, first_prose)]
-            )
+            score += 0.8 * self._is_dated(at, first_prose)
             score -= line.text.startswith("—")
         return score
+
+    def _is_dated(self, at: int, first_prose: int) -> bool:
+        return any(_DATE.search(after.text[:80]) for after in self._lines[at + 1 : min(at + 4, first_prose)])
+
+    def _is_stray(self, at: int, first_prose: int) -> bool:
+        """Whether the line belongs to the page's frame: a menu and then a dated heading part it from the text."""
+        lines, links = self._lines, 0
+        if lines[at].box.tag not in _RANK or (self._agreement.get(at, 0) > 0.6 and lines[at].size >= 24):
+            return False
+        for below in range(at + 1, min(first_prose - 1, at + 200)):
+            line = lines[below]
+            links += line.linked > 0
+            is_heading = line.size >= 18 and not line.linked and not _BYLINE.search(line.text)
+            if links and is_heading and line.text[-1] not in "。." and _DATE.search(lines[below + 1].text[:80]):
+                return lines[at].size < 24 or links >= 3
+        return False
 
     def _whole(self, at: int) -> tuple[str, range]:
         """A headline may be broken over lines, and a heading may hold a kicker or the site's name."""

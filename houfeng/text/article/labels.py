@@ -11,7 +11,8 @@ _META = {  # names in lower case, the most trusted first
     "published": "article:published_time pubdate datepublished publishdate publish_date publish-date publishtime "
     "firstpublishedtime og:published_time og:article:published_time og:release_date bytedance:published_time ptime "
     "weibo:article:create_at parsely-pub-date sailthru.date citation_publication_date dc.date.issued dcterms.issued "
-    "article.published article:published published_time publication_date apub:time og:time dcterms.created",
+    "article.published article:published published_time publication_date apub:time og:time dcterms.created "
+    "prism.publicationdate citation_date citation_online_date dc.date.created",
     "dated": "dc.date dcterms.date date dateupdate",  # may be the day of the last change
     "source": "contentsource source mediaid",
     "site": "sitename og:site_name application-name publisher",
