@@ -14,6 +14,7 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
+from houfeng.findings.features import grouped
 from houfeng.findings.index import FindingsIndex
 from houfeng.job.folder import JobFolder
 
@@ -27,6 +28,8 @@ SEARCHES = [
     {"query": "地震", "place": "四川", "stage": "completed", "since": "2020-01-01"},
     {"query": "地震", "offset": 50_000},
     {"place": "云南", "sort": "relevance"},
+    {"place": "Sichuan", "dated": "event", "since": "2020-01-01", "mark": "kept"},
+    {"duplicates": False},
 ]
 
 
@@ -34,13 +37,14 @@ def fill(folder, shared, count):
     files = sorted((shared / "data" / "quake" / "events").glob("*.jsonl"))
     reports = [json.loads(line) for file in files for line in file.read_text("utf-8").splitlines()]
     sentences = [each for report in reports for each in re.findall("[^。]+。", report["text"])]
-    choose = random.Random(1)
+    choose, marks = random.Random(1), []
     with open(folder.findings, "w", encoding="utf-8") as file:
         for number in range(count):
             change = {
                 "match": True,
-                "feature": choose.choice(["road", "railway", "bridge", "power"]),
+                "feature": choose.choice(["road", "rail", "bridge", "power"]),
                 "stage": choose.choice(["planned", "started", "completed"]),
+                "name": f"青岭{choose.randrange(count // 4)}号线",
                 "place": choose.choice(["四川省成都市", "云南省普洱市", "甘肃省兰州市"]),
                 "coordinates": [104.07, 30.67],
             }
@@ -54,6 +58,9 @@ def fill(folder, shared, count):
                 "geo_change": change,
             }
             file.write(json.dumps(record, ensure_ascii=False) + "\n")
+            if number % 100 == 0:
+                marks.append(json.dumps({"id": record["id"], "right": number % 200 == 0}) + "\n")
+    (folder.path / "labels.jsonl").write_text("".join(marks))
     folder.committed.write_text(str(folder.findings.stat().st_size))
 
 
@@ -76,6 +83,8 @@ def main():
         print(f"{args.records:,} records, {folder.findings.stat().st_size / 1e6:.0f} MB; CPU time")
         print(f"index without text {seconds(index.count):.1f} s, its text {seconds(index.refresh):.1f} s")
         print(f"index size {sum(file.stat().st_size for file in folder.state.iterdir()) / 1e6:.0f} MB")
+        print(f"the first search without reposts {seconds(lambda: index.search(duplicates=False)):.1f} s")
+        print(f"one entry for each feature {seconds(lambda: sum(1 for _ in grouped(index.current()))):.1f} s")
         for search in SEARCHES:
             took = min(seconds(lambda search=search: FindingsIndex(folder).search(**search)) for _ in range(3))
             print(f"{took * 1000:5.0f} ms {index.search(**search).total:7,} hits  {search}")

@@ -34,6 +34,9 @@ def quality(rows, verdicts, threshold):
 
 def measure(file, folder):
     rows = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+    for row in rows:
+        if isinstance(row["label"], str):  # it is the kind, or none
+            row.update(kind=row["label"], label=row["label"] != "none")
     verdicts, _ = analyze(file, folder)
     kinds = [row["kind"] == each["kind"] for row, each in zip(rows, verdicts, strict=True) if row["label"]]
     print(f"{file.name}: {len(rows)} texts, {len(kinds)} on the topic")
@@ -51,7 +54,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         titles = measure(shared / "data/quake/anomalies.jsonl", folder)
-        for file in sorted(OWN.glob("*.jsonl")):
+        for file in (shared / "data/quake/anomalies_more.jsonl", *sorted(OWN.glob("*.jsonl"))):
             measure(file, folder)
         for count in (20_000, 200_000):
             file = folder / "titles.txt"

@@ -176,7 +176,10 @@ class Layout:
         if tag != "body" and (attributes := element.items()):
             values = dict(attributes)
             name = values.get("class", "")
-            role = _role(f"{name[:300]} {values.get('id', '')[:100]} {values.get('itemprop', '')[:100]}")
+            if "id" in values or "itemprop" in values:
+                role = _role(f"{name[:300]} {values.get('id', '')[:100]} {values.get('itemprop', '')[:100]}")
+            elif name:
+                role = _role(name[:300])
             style = values.get("style")
             if role == "hidden" or "hidden" in values or (style and _HIDDEN.search(style)):
                 if role != "content" and not _is_held_back(element):

@@ -62,6 +62,7 @@ class Headline:
         stated = self.stated()
         is_frame = self._is_site(stated) or any(self._is_stray(at, first_prose) for at in self._agreement)
         is_dated = len(stated.encode()) < 24 and self._is_dated(best, first_prose)
+        is_dated = is_dated and not _DATE.search(self._lines[best].text)  # an entry in a log
         if scores[best] < (2.0 if stated and not is_frame and not is_dated else 0.4):
             return stated, range(0)
         return self._whole(best)
