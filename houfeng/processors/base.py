@@ -104,6 +104,10 @@ class Processor(Plugin):
         """Whether the step runs on this page. In the analysis, that is a successful reply that holds text."""
         return self.stage != "analysis" or page.analysable
 
+    def awaits(self, page: Any) -> bool:
+        """For a `findings_only` step: whether it needs this page although no judge kept it."""
+        return False
+
     def process(self, page: Any) -> Work | None:
         """Do the step's work. This runs on the crawl's main thread, so it must be quick.
 

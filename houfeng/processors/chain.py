@@ -106,7 +106,7 @@ class Analysis(Stage):
         self._loop.run_until_complete(work)
 
     def _wants(self, step: Processor, page: Any) -> bool:
-        return page.keep or not (self._selective and step.findings_only)
+        return page.keep or not (self._selective and step.findings_only) or step.awaits(page)
 
     def _finishes(self, step: Processor) -> bool:
         return overrides(step, "finished") and not (self._in_shard and step.whole_job)

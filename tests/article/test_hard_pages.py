@@ -67,7 +67,9 @@ def test_without_a_stated_date_the_label_decides(line, published):
     assert page(f"<h1>{HEADLINE}</h1><div>{line}</div><div>{tags(ENGLISH)}</div>").article.published == published
 
 
-CODE = "def toll(day):\n    if day:\n\treturn  1\n\n    # comments\n    tags: list = []\nimage: nginx\n# Copyright 2024 A"
+CODE = (
+    "def toll(day):\n    if day:\n\treturn  1\n\n    # comments\n    tags: list = []\nimage: nginx\n# Copyright 2024 A"
+)
 
 
 @pytest.mark.parametrize(

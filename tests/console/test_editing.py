@@ -182,4 +182,4 @@ def test_the_classifier_is_retrained_from_the_marks_and_applied_on_agreement(vis
     press(page, "Retrain from marks")
     press(page, "Use the retrained one")
     expect(page.get_by_text("The next run uses the new classifier.")).to_be_visible()
-    assert (order.parent / re.search(r"model-\w+\.json", order.read_text("utf-8"))[0]).is_file()
+    assert (order.parent / re.search(r"filter-\w+\.json", order.read_text("utf-8"))[0]).is_file()

@@ -64,24 +64,26 @@ def apply_model(job: Job, name: str) -> Applied:
 
 
 def _name_of(model: bytes) -> str:
-    return f"model-{xxh32_hexdigest(model)}.json"
+    return f"filter-{xxh32_hexdigest(model)}.json"
 
 
 def _with_model(text: str, processor: str, name: str) -> str:
-    """The order's text, with the processor's `model` set."""
+    """The order's text, with the processor's `filter` set."""
     if not orders.is_yaml(text):
         return _xml_with_model(text, processor, name)
     listed = orders.tree_of(text).get("analysis") or []
     uses = listed if isinstance(listed, list) else [listed]
     at, settings = next(((n, s) for n, (use, s) in enumerate(map(split, uses)) if use == processor), (len(uses), {}))
-    uses[at : at + 1] = [{"use": processor, **settings, "model": name}]
+    uses[at : at + 1] = [{"use": processor, **settings, "filter": name}]
     return orders.with_section(text, "analysis", uses)
 
 
 def _xml_with_model(text: str, processor: str, name: str) -> str:
     root = etree.fromstring(orders.encode(text.lstrip()), etree.XMLParser(resolve_entities=False))
     if root.tag != "order":
-        raise Conflict(f"a Heritrix order cannot name a classifier; convert it, and set `model: {name}` on {processor}")
+        raise Conflict(
+            f"a Heritrix order cannot name a classifier; convert it, and set `filter: {name}` on {processor}"
+        )
     analysis = next(root.iterfind("analysis"), None)
     analysis = etree.SubElement(root, "analysis") if analysis is None else analysis
     if alone := (analysis.text or "").strip():  # <analysis>geo-change</analysis>
@@ -94,6 +96,6 @@ def _xml_with_model(text: str, processor: str, name: str) -> str:
     if item.find("use") is None:
         item.text = None
         item.set("use", processor)
-    etree.strip_elements(item, "model")
-    item.set("model", name)
+    etree.strip_elements(item, "filter")
+    item.set("filter", name)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root.getroottree(), encoding="unicode") + "\n"

@@ -6,6 +6,8 @@ from typing import Any, Literal
 from houfeng.order import model
 from houfeng.processors.analysis.topic import Share
 from houfeng.processors.base import Processor, Step
+from houfeng.text.classify import load_model
+from houfeng.text.classify.marks import keeps
 from houfeng.text.document import HTML_TYPES, Document
 from houfeng.text.source import title_in
 from houfeng.topics.anomaly import blocks, claims
@@ -26,10 +28,12 @@ class MacroAnomalyJudge(Processor):
         threshold: Share = 0.5  # a page that scores this or more is a finding
         lexicon: model.FilePath | None = None  # in place of the shipped subjects.csv
         cues: model.FilePath | None = None  # in place of the shipped cues.csv
+        filter: model.FilePath | None = None  # learnt from an editor's marks; it drops findings like the wrong ones
 
     def __init__(self, order: model.CrawlOrder, settings: Any = None) -> None:
         super().__init__(order, settings)
         self.lexicon = Lexicon(self.settings.lexicon, self.settings.cues)
+        self._filter = load_model(self.settings.filter) if self.settings.filter else None
 
     def process(self, page: Document) -> Step | None:
         paper = self.settings.method == "paper"
@@ -65,6 +69,8 @@ class MacroAnomalyJudge(Processor):
 
     def _note(self, page: Document, score: float, verdict: claims.Verdict | None = None) -> None:
         match = self._passes(score)
+        if match and self._filter and not keeps(self._filter, page.article.title, page.article.text or page.text):
+            match, score = False, 0.0
         page.relevance = max(page.relevance, score)
         page.keep |= match
         page.record["macro_anomaly"] = found = {"match": match, "score": round(score, 3), "class": None, "kind": None}

@@ -101,7 +101,9 @@ def _shown(lines: list[Line], headline: range, text: range, chinese: bool, year:
             if _NEVER.search(words[:start] or before) and not re.search(r"(?i)publish\D*$|[发發][布佈表]\D*$", label):
                 continue
             factor = 0.4 if _OTHER.search(label) else 1.4 if _PUBLISHED.search(label) else 1
-            if re.search(r"[。，]|(?:\b[a-z]+ ){4}.*\.$", line.text) or (len(words) - (end - start) > 60 and factor == 1 and not chinese):
+            if re.search(r"[。，]|(?:\b[a-z]+ ){4}.*\.$", line.text) or (
+                len(words) - (end - start) > 60 and factor == 1 and not chinese
+            ):
                 factor *= 0.2  # part of a sentence
             elif line.linked and line.box.tag == "li" and line.size > 50:
                 factor *= 0.2  # another article's

@@ -22,6 +22,8 @@ MENTION = 0.1  # the score of a text that only names a quake
 LEAD = 3  # the sentences at the top of an article say what it is about
 
 _QUAKE = re.compile("[QBA]")
+_BEYOND_QUAKE = re.compile("[WSUPNOE]|[现迹]象|[出惊突]现|变化|反应")
+_TOPICAL = re.compile("[QBATWSU]")
 _BEFORE = re.compile(
     r"B(?![线方往]|的?(?:水平|状态|规模|模样))|Q\W?(?:发生|来临|到来|来袭|袭来|爆发|来)?[之以的]?前(?![线方往沿去来景]|后的?[对卫影照变航])"
     rf"|(?:before|ahead of|prior to|preced\w+) {GAP}{{0,30}}Q|[前后]{GAP}{{0,3}}(?:就|便|即|果然){GAP}{{0,8}}Q"
@@ -74,7 +76,7 @@ class Sentence:
     def _read(self) -> Outline:
         return outline_of(self.text, self.lexicon, any(each._read.is_figurative for each in self.opening))
 
-    @cached_property
+    @property
     def outline(self) -> str:
         return self._read.letters
 
@@ -88,7 +90,7 @@ class Sentence:
         return any(entry.category in kinds or entry.subject in kinds for entry in self._read.subjects)
 
     def has(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self.outline))
+        return bool(pattern.search(self._read.letters))
 
     @cached_property
     def is_odd(self) -> bool:
@@ -122,6 +124,8 @@ class Verdict:
 def headline_score(sentence: Sentence) -> float:
     """From 0.5 up, the headline is on the topic. Below that, the score says how likely its article is to be."""
     outline, has = sentence.outline, sentence.has
+    if not _TOPICAL.search(outline):
+        return 0.0
     plain = "S" in outline or "U" in outline
     if "T" in outline:
         return 0.95
@@ -129,6 +133,8 @@ def headline_score(sentence: Sentence) -> float:
         if sentence.is_odd:
             return 0.45 if "P" in outline else 0.35 if has(_STRANGE) or "R" in outline else 0.25
         return 0.3 if plain and "P" in outline else 0.0
+    if not _BEYOND_QUAKE.search(outline):
+        return MENTION
     if has(_OMEN) and (sentence.subject or not has(_OMEN_OF_ELSE)):
         return 0.95 if sentence.subject else 0.4 if has(_FORESHOCK) and "N" not in outline else 0.8
     if has(_SENSED):

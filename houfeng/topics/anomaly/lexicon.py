@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -69,7 +69,11 @@ class Lexicon:
         found = self._automaton.find_matches_as_indexes(folded, overlapping=True)
         if not found:
             return []
-        edges = [] if folded.isascii() else [0, *accumulate(map(len, segment(folded, guess=False)))]
+        letters = {self._found[index].letter for index, _, _ in found}
+        if folded.isascii() or (letters.isdisjoint("WSUTBAF") and (len(letters) == 1 or "Q" not in letters)):
+            edges: Sequence[int] = range(len(folded) + 1)  # no claim can come of these, so spare the segmenter
+        else:
+            edges = [0, *accumulate(map(len, segment(folded, guess=False)))]
         starts = {start for _, start, _ in found}
         hits: list[Hit] = []
         for index, start, end in sorted(found, key=lambda each: (each[1], -each[2])):
@@ -93,7 +97,7 @@ class Lexicon:
             raise HoufengError(f"{path} holds no words")
 
 
-def _is_a_word(hit: Hit, folded: str, edges: list[int], starts: set[int]) -> bool:
+def _is_a_word(hit: Hit, folded: str, edges: Sequence[int], starts: set[int]) -> bool:
     """`edges` are those of the dictionary's words, and `starts` are where words of the lexicon start."""
     entry, start, end = hit
     if folded[start].isascii() and folded[end - 1].isascii():

@@ -15,13 +15,18 @@ from houfeng.topics.anomaly.lexicon import Entry, Lexicon
 
 GAP = r"[^,;。?!]"
 _MEASURED = re.compile(r"\d ?级.?Q|A|震源|magnitude")
-_OTHER_SENSES = [  # the first group that matched is what does not count
+_NO_QUAKE = [  # in each of these, the group that matched is what does not count
     re.compile(pattern)
     for pattern in (
         # A likeness, or a mistake: 像地震一样, 以为地震了. But 以为要地震 takes something for an omen.
         r"(?:[好就]?像|如同?|[好类]似|仿佛|堪比|相当于|不亚于|以为|当成|like an?|as if|equivalent (?:to|of))"
         r"(?:是|发生了?|来了|一[场次]|小型|[\w.]{0,7}级| an?| )*(Q)(?![P云]|的P|前|快?要来)",
         r"[“\"「](?:小型|大)?(Q)[”\"」]",
+    )
+]
+_NO_SIGN = [
+    re.compile(pattern)
+    for pattern in (
         # A name: 熊猫基地, 黄河大桥.
         r"([SWU]).?(?:之[乡城都]|大桥|隧道|公路|大道|高速|酒店|小区|集团|公司|玩偶|表情包)|(S)(?:基地|[县镇乡])",
         # What people do to a subject, and what people do.
@@ -51,7 +56,7 @@ def outline_of(text: str, lexicon: Lexicon, figurative: bool = False) -> Outline
         if entry.subject:
             subjects[len(letters) - 1] = entry
     letters += folded[last:]
-    for pattern in _OTHER_SENSES if last else ():
+    for pattern in (*(_NO_QUAKE if "Q" in letters else ()), *(_NO_SIGN if subjects else ())):
         letters = pattern.sub(_ignored, letters)
     if (figurative or "F" in letters) and not _MEASURED.search(letters):
         letters = re.sub("[QB]", "I", letters)

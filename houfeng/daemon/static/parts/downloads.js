@@ -30,7 +30,7 @@ export function downloadBar(job, asked, isGrouped) {
 
   function offer({ processor = {} }) {
     grouping.hidden &&= !processor["geo-change"];
-    retrain.hidden &&= !processor["geo-change"] && !processor.topic;
+    retrain.hidden &&= !["geo-change", "macro-anomaly", "topic"].some((name) => processor[name]);
   }
 
   follow();
