@@ -92,7 +92,7 @@ def main():
                         f"    {label}:", each if label == "missed" else f"{each['published'][:10]} {each['title'][:40]}"
                     )
     print(f"{'all':16}", *(f"{sums[column]:8}" for column in columns))
-    for count in (3500, 35000):
+    for count in () if arguments.verbose else (3500, 35000):
         print(f"{count} articles: {cost(events['lushan-2013'], reports['lushan-2013'], count):.3f} ms each")
 
 

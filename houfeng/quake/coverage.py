@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from houfeng.order.model import Event
+from houfeng.quake.claims import Claim, claims_of
 from houfeng.quake.corrections import Correction
 from houfeng.quake.records import site_of, source_of, time_of
 from houfeng.quake.relevance import EventMatcher
@@ -23,7 +24,8 @@ _CONTENT = ("title", "text", "published", "source")
 class Coverage:
     """`add` files a record with its story; the rest waits for `settle`, so that a copy costs little.
 
-    index  A page for each story: its kept record, with its `first` record and its `reach`, at the time of the first.
+    records  Those about the event, without the stories that the officer struck.
+    index    A page for each story: its kept record, with its `first` record and its `reach`, at the time of the first.
     """
 
     def __init__(self, event: Event, dictionary: Dictionary, counted: Iterable[Theme], matching: Matching) -> None:
@@ -33,12 +35,19 @@ class Coverage:
         self.articles_by_outlet: Counter[str] = Counter()
         self.stories_by_outlet: Counter[str] = Counter()  # those that it had first
         self._stories = Stories(matching, dictionary.touched, is_update)
-        self._book = TollBook(event)
+        self._book = TollBook(self.matcher)
         self._toll: Toll | None = None
         self._unsettled: set[int] = set()
         self._indexed: dict[int, tuple[int, Record, Record]] = {}  # by story: its slot, kept record and first record
         self._carried: dict[int, int] = {}  # the reach of the stories that have copies
         self._unnamed = 0
+        self._versions: dict[str, list[Record]] = {}  # of each page that tells of any quake, oldest first
+        self._filed: dict[str, Record] = {}  # the newest version of those about the event, struck ones too
+        self._read: dict[int, list[str]] = {}  # by story: the pages whose figures are in the book
+        self._claims: dict[int, list[Claim]] = {}  # by the id of a record in `_versions`
+        self._renamed = False
+        self._corrections: list[Correction] = []
+        self._struck: set[str] = set()
 
     def add(self, given: Mapping[str, Any]) -> bool:
         """Take a record, in place of any with its URL. Returns whether it is about the event."""
@@ -46,31 +55,37 @@ class Coverage:
         record |= {"title": given.get("title") or "", "text": given.get("text") or "", "source": source_of(given)}
         self._unnamed += not record["url"]
         key = record["url"] or f"#{self._unnamed}"
-        if earlier := self.records.get(key):
-            if all(earlier[name] == record[name] for name in _CONTENT):
-                return True
-            self._read_figures(earlier)  # what the page said before it was edited stays on the curve
-            self._unsettled |= self._stories.remove(key)
-            self.articles_by_outlet[outlet_of(self.records.pop(key))] -= 1
-        if not self.matcher.score(record["title"], record["text"], record["published"]):
-            return False
-        self.records[key] = record
-        self.articles_by_outlet[outlet_of(record)] += 1
-        self._unsettled |= self._stories.add(key, fields_of(record, self.matcher.zone)).touched
-        return True
+        versions = self._versions.get(key, [])
+        if versions and all(versions[-1][name] == record[name] for name in _CONTENT):
+            return key in self._filed
+        self._renamed |= not versions and self.matcher.learn(record)
+        about = self._file(key, record)
+        if about or versions or self.matcher.tells_of_a_quake(record["title"], record["text"], record["published"]):
+            self._versions[key] = [*versions, record]
+        return about
 
     def correct(self, corrections: Iterable[Correction]) -> None:
         """Take the officer's standing decisions, in place of those given before."""
-        self._corrections = list(corrections)
+        corrections = list(corrections)
+        if corrections != self._corrections:
+            struck = {each.url for each in corrections if each.action == "strike_report"}
+            self._unsettled |= {self._stories.story_of(url) for url in struck ^ self._struck if url in self._filed}
+            self._corrections, self._struck, self._toll = corrections, struck, None
 
     def settle(self) -> None:
-        """Bring the index and the toll up to date with the stories that changed."""
+        """Bring the index and the toll up to date with the stories, names and corrections that changed."""
+        if self._renamed:
+            self._renamed = False
+            self._judge_again()
+        for key in (key for number in self._unsettled for key in self._read.pop(number, ())):
+            self._book.remove(key)
         for number in sorted(self._unsettled):
             self._settle(number, self._stories.get(number))
         self._unsettled.clear()
 
     def toll(self) -> Toll:
-        self._toll = self._toll or self._book.toll()
+        self.settle()
+        self._toll = self._toll or self._book.toll(self._corrections)
         return self._toll
 
     def slots_of(self, urls: Iterable[str | None]) -> list[int]:
@@ -88,7 +103,41 @@ class Coverage:
             found.append(cite(self.index.page(slot)) | told)
         return found
 
+    def _file(self, key: str, record: Record) -> bool:
+        """Put a record in its story, in place of its earlier version, if it is about the event."""
+        if self._filed.pop(key, None):
+            self._unsettled |= self._stories.remove(key)
+            self._show(key, None)
+        if not self.matcher.score(record["title"], record["text"], record["published"]):
+            return False
+        self._filed[key] = record
+        self._show(key, record)
+        self._unsettled |= self._stories.add(key, fields_of(record, self.matcher.zone)).touched
+        return True
+
+    def _judge_again(self) -> None:
+        """The event has a new name, so other reports and other sentences may be about it."""
+        for key, (*_, record) in self._versions.items():
+            if (key in self._filed) != bool(self.matcher.score(record["title"], record["text"], record["published"])):
+                self._file(key, record)
+        self._unsettled |= set(self._indexed)
+        self._claims.clear()
+
+    def _show(self, key: str, record: Record | None) -> None:
+        if shown := self.records.pop(key, None):
+            self.articles_by_outlet[outlet_of(shown)] -= 1
+        if record:
+            self.records[key] = record
+            self.articles_by_outlet[outlet_of(record)] += 1
+
     def _settle(self, number: int, story: Story | None) -> None:
+        self._toll = None
+        if story:
+            struck = not self._struck.isdisjoint(story["members"])
+            for key in story["members"]:
+                if struck == (key in self.records):
+                    self._show(key, None if struck else self._filed[key])
+            story = None if struck else story
         slot, was_kept, was_first = self._indexed.pop(number, (None, None, None))
         self._carried.pop(number, None)
         if was_first:
@@ -101,8 +150,11 @@ class Coverage:
             return
         if slot is None:
             slot = self.index.add(kept | {"first": first}, time_of(first, self.matcher.zone))
-        if first is not was_first:
-            self._read_figures(first)  # a late copy would bring old figures back
+        # A late copy would bring old figures back. An edited one has a history of its own.
+        self._read[number] = [key for key in story["members"] if key == story["first"] or len(self._versions[key]) > 1]
+        for key in self._read[number]:
+            for version in self._versions[key]:
+                self._book.add(key, version, self._claims_of(version))
         self._indexed[number] = slot, kept, first
         self.stories_by_outlet[outlet_of(first)] += 1
         reach = len(story["members"])
@@ -110,9 +162,10 @@ class Coverage:
         if reach > 1:
             self._carried[number] = reach
 
-    def _read_figures(self, record: Record) -> None:
-        self._book.add(record)
-        self._toll = None
+    def _claims_of(self, record: Record) -> list[Claim]:
+        if id(record) not in self._claims:
+            self._claims[id(record)] = claims_of(record, self.matcher)
+        return self._claims[id(record)]
 
 
 def outlet_of(record: Record) -> str:

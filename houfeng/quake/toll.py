@@ -1,38 +1,43 @@
-"""The event's toll over time, its regions' tolls, and where sources disagree."""
+"""The event's toll over time, its regions' tolls, what waits to be verified, and where sources disagree."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import groupby
+from itertools import compress, groupby
+from math import inf
 from typing import Any
+
+import msgspec
 
 from houfeng.order.model import Event
 from houfeng.quake.claims import Claim, claims_of
-from houfeng.quake.figures import Field
-from houfeng.quake.relevance import EventMatcher
-from houfeng.quake.totals import Area, totals
-from houfeng.quake.trend import disputes, trend
+from houfeng.quake.corrections import Correction
+from houfeng.quake.curve import Curve, Reason, Setting, follow, voices
+from houfeng.quake.figures import Field, Figure
+from houfeng.quake.relevance import DAY, EventMatcher
+from houfeng.quake.scopes import Area
+from houfeng.quake.totals import is_at_home, sums
 
 CASUALTIES: tuple[Field, ...] = ("dead", "injured", "missing")
 COUNTED: tuple[Field, ...] = (*CASUALTIES, "collapsed", "relocated")
-_TALLY = re.compile("震[^。]{0,8}(?:造成|致)|人数|截[至止]|quake|number of|toll|official|said")
-_FURTHER = re.compile("^(?:目前|另外|此外)?，?[另仍还尚]有|^.{0,30}(?:missing|unaccounted)")
 Point = dict[str, Any]
+Curves = dict[Field, Curve]
+
+_MOST_UNVERIFIED = 3  # for a field
 
 
 @dataclass(frozen=True)
 class Toll:
     """Plain data, ready for JSON.
 
-    total          Points in order of time: {published, dead, injured, missing, url, quote, source, basis, qualifiers}.
-                   A field that the report does not give is None. `basis` is all, stated, country or sum, and
-                   `qualifiers` holds the fields that are not exact: at_least, about or at_most.
-    regions        Such points for each region, by its name; the worst hit first.
-    latest         For each field that is known, collapsed and relocated too, its newest figure:
-                   {value, qualifier, unit, basis, quote, speaker, source, url, published}.
+    total          Points in order of `time`: {time, as_of, published, dead, injured, missing, url, quote, source,
+                   basis, area, qualifiers}. A field that the report does not give is None.
+    regions        Such points for each area that the quake reached, by its name; the worst hit first.
+    latest         For each field that is known, collapsed and relocated too, the headline figure: {value, qualifier,
+                   unit, basis, area, quote, speaker, time, as_of, stories, officer, source, url, published}.
     trends         For each such field, its figures in that form, one for each change.
     disagreements  [{field, published, claims}], each claim in that form; the curve follows the first.
+    unverified     Figures in that form, with their `field` and the `reason` why they are not the headline.
     """
 
     total: list[Point]
@@ -43,133 +48,292 @@ class Toll:
     unverified: list[dict[str, Any]]
 
 
-def toll(event: Event, records: Iterable[Mapping[str, Any]]) -> Toll:
+def toll(event: Event, records: Iterable[Mapping[str, Any]], corrections: Sequence[Correction] = ()) -> Toll:
     """Records have `url`, `title`, `published`, `text` and perhaps `source`. They may be about anything."""
-    book = TollBook(event)
+    records, matcher = list(records), EventMatcher(event)
     for record in records:
-        book.add(record)
-    return book.toll()
+        matcher.learn(record)
+    book = TollBook(matcher)
+    for record in records:
+        book.add(record.get("url") or object(), record)
+    return book.toll(corrections)
 
 
 class TollBook:
     """Reads each record once, and keeps only its claims."""
 
-    def __init__(self, event: Event) -> None:
-        self._matcher = EventMatcher(event)
-        self._claims: dict[object, list[Claim]] = {}
+    def __init__(self, matcher: EventMatcher) -> None:
+        self._matcher = matcher
+        self._claims: dict[Hashable, list[Claim]] = {}
 
-    def add(self, record: Mapping[str, Any]) -> None:
-        """A page that was edited keeps its earlier figures, and its new ones count from when they were `fetched`."""
-        claims = claims_of(record, self._matcher)
-        if not claims:
-            return
-        known = self._claims.setdefault(record.get("url") or object(), [])
-        said = {(claim.field, claim.value, claim.area) for claim in known}
-        if all((claim.field, claim.value, claim.area) in said for claim in claims):
-            return
-        fetched = self._matcher.moment(record.get("fetched"))
-        if known and fetched and claims[0].moment <= known[-1].moment:
-            seen = datetime.fromtimestamp(fetched, self._matcher.zone).isoformat(timespec="seconds")
-            claims = [
-                replace(claim, moment=fetched, day=self._matcher.day(fetched), published=seen) for claim in claims
+    def add(self, key: Hashable, record: Mapping[str, Any], claims: list[Claim] | None = None) -> None:
+        """Take a page, or a later version of it, whose new figures count from when it was `fetched`.
+
+        Of its earlier figures, only those that the new ones rise from are kept. A lower one is a correction.
+        """
+        claims = claims_of(record, self._matcher) if claims is None else claims
+        earlier = self._claims.pop(key, [])
+        if earlier:
+            now = {(claim.field, claim.area): claim.value for claim in sorted(claims, key=lambda claim: claim.value)}
+            said = {(claim.field, claim.value, claim.area, claim.figure.stance) for claim in earlier}
+            kept = [
+                claim
+                for claim in earlier
+                if now.get((claim.field, claim.area), -1) >= (0 if claim.field == "missing" else claim.value)
             ]
-        known += claims
+            lowered = {claim.field for claim in earlier if claim not in kept and (claim.field, claim.area) in now}
+            if any((claim.field, claim.value, claim.area, claim.figure.stance) not in said for claim in claims):
+                claims = [
+                    *kept,
+                    *(self._edited(claim, record, earlier[-1], claim.field in lowered) for claim in claims),
+                ]
+            else:
+                claims = kept
+        if claims:
+            self._claims[key] = claims
+
+    def remove(self, key: Hashable) -> None:
+        self._claims.pop(key, None)
+
+    def toll(self, corrections: Sequence[Correction] = ()) -> Toll:
+        claims = (claim for each in self._claims.values() for claim in each)
+        return _Tally(self._matcher, corrections, claims).toll()
+
+    def _edited(self, claim: Claim, record: Mapping[str, Any], before: Claim, lowered: bool) -> Claim:
+        fetched = self._matcher.moment(record.get("fetched"))
+        if fetched and claim.moment <= before.moment:
+            seen = datetime.fromtimestamp(fetched, self._matcher.zone).isoformat(timespec="seconds")
+            until = claims_of({**record, "published": seen}, self._matcher)
+            same = (
+                each for each in until if (each.field, each.value, each.area) == (claim.field, claim.value, claim.area)
+            )
+            claim = next(same, claim)
+        if lowered:
+            claim = replace(
+                claim, figure=msgspec.structs.replace(claim.figure, revised=True), time=max(claim.time, claim.moment)
+            )
+        return claim
+
+
+class _Tally:
+    """The toll that a set of claims and the officer's decisions give."""
+
+    def __init__(self, matcher: EventMatcher, corrections: Sequence[Correction], claims: Iterable[Claim]) -> None:
+        self._matcher = matcher
+        self._strikes = {(each.field, each.value, each.url) for each in corrections if each.action == "strike_figure"}
+        self._confirmed: dict[tuple[object, object], Correction] = {
+            (each.field, each.value): each for each in corrections if each.action == "confirm_figure"
+        }
+        self._pins = {each.field: each for each in corrections if each.action == "pin_figure"}
+        struck = {each.url for each in corrections if each.action == "strike_report"}
+        self._claims = [claim for claim in claims if claim.url not in struck and not self._is_struck(claim)]
+        home = {area for area in matcher.places.around if area.level in ("country", "province")}
+        self._setting = Setting(matcher.time.timestamp(), matcher.event.magnitude or 7.0, home, self._confirmed)
+        self._alike: dict[tuple[Field, float], list[Claim]] = {}
+        for claim in self._claims:
+            if claim.figure.stance == "asserted":
+                self._alike.setdefault((claim.field, claim.value), []).append(claim)
+        self._pinned: dict[int, Correction] = {}
 
     def toll(self) -> Toll:
-        claims = sorted((claim for each in self._claims.values() for claim in each), key=lambda claim: claim.report)
-        areas: dict[Area, list[Claim]] = {}
-        for claim in claims:
+        by_area: dict[Area, list[Claim]] = {}
+        for claim in self._claims:
             if claim.area:
-                areas.setdefault(claim.area, []).append(claim)
-        regions = {area: _settle(each) for area, each in areas.items()}
-        whole = totals(claims, regions, next(iter(self._matcher.epicentres), None))
-        chosen = _settle(whole)
-        trends = {field: _changes([claim for claim in chosen if claim.field == field]) for field in COUNTED}
-        series = {area if isinstance(area, str) else area.short: _points(each) for area, each in regions.items()}
+                by_area.setdefault(claim.area, []).append(claim)
+        regions = {area: self._follow(claims) for area, claims in by_area.items()}
+        whole = self._follow([*self._for_the_whole(), *self._sums(regions.values())])
+        for field, pin in self._pins.items():
+            assert field
+            self._pin(whole[field], field, pin)
+        steps = {field: curve.steps for field, curve in whole.items() if curve.steps}
         return Toll(
-            total=_points(chosen),
-            regions=dict(
-                sorted(((name, each) for name, each in series.items() if each), key=lambda entry: -_worst(entry[1]))
-            ),
-            latest={field: each[-1].as_record() for field, each in trends.items() if each},
-            trends={field: [claim.as_record() for claim in each] for field, each in trends.items() if each},
-            disagreements=_disagreements(whole, chosen),
-            unverified=[],
+            total=self._points(whole),
+            regions=self._regions(regions, steps),
+            latest={field: self._record(_headline(each)) for field, each in steps.items()},
+            trends={
+                field: [self._record(next(same)) for _, same in groupby(each, lambda claim: claim.value)]
+                for field, each in steps.items()
+            },
+            disagreements=self._disagreements(whole),
+            unverified=[
+                self._record(claim) | {"field": field, "reason": reason}
+                for field, curve in whole.items()
+                for claim, reason in _waiting(curve)
+            ],
         )
 
-
-def _settle(claims: list[Claim]) -> list[Claim]:
-    """The claims that stand. The dead decide for their report; without them, each field follows its own trend."""
-    dead = [claim for claim in claims if claim.field == "dead"]
-    chosen = trend(dead)
-    quotes = {(claim.report, claim.figure.quote) for claim in chosen}
-    good = {claim.report for claim in chosen}
-    bad = {claim.report for claim in dead} - good
-    for field in COUNTED[1:]:
-        candidates = [claim for claim in claims if claim.field == field and claim.report not in bad]
-        if field == "missing":
-            chosen += [
-                claim for claim in candidates if (claim.report, claim.figure.quote) in quotes or _is_tally(claim, good)
+    def _follow(self, claims: list[Claim]) -> Curves:
+        """The dead decide for their report: one that is late or doubtful about them is so about the missing too."""
+        by_field: dict[Field, list[Claim]] = {field: [] for field in COUNTED}
+        for claim in claims:
+            by_field[claim.field].append(claim)
+        dead = follow(by_field["dead"], self._setting)
+        doubted = {claim.sentence for claim, _ in dead.held}
+        late = {
+            claim.report
+            for claim in by_field["dead"]
+            if claim.basis != "area" and claim.figure.reported and not claim.as_of
+        }
+        late -= {claim.report for claim in dead.steps}
+        curves: Curves = {"dead": dead}
+        for field in COUNTED[1:]:
+            good = [
+                claim
+                for claim in by_field[field]
+                if claim.figure.stance != "asserted"
+                or not (claim.sentence in doubted or (field == "missing" and claim.report in late))
             ]
-        else:
-            rising = set(map(id, trend(candidates)))
-            chosen += [
-                claim for claim in candidates if id(claim) in rising or (claim.report, claim.figure.quote) in quotes
+            curves[field] = follow(good, self._setting, dead)
+        return curves
+
+    def _for_the_whole(self) -> list[Claim]:
+        """Another country's or its citizens' count is a floor for a total, but does not stand in for one."""
+        home = self._matcher.places.home
+        kept = [claim.basis != "area" or is_at_home(claim, home) for claim in self._claims]
+        known = {"dead", *(claim.field for claim in compress(self._claims, kept))} - {"missing"}
+        return [claim for claim, at_home in zip(self._claims, kept, strict=True) if at_home or claim.field in known]
+
+    def _sums(self, regions: Iterable[Curves]) -> list[Claim]:
+        found = []
+        for field in COUNTED:
+            parts = [claim for curves in regions for claim in curves[field].steps]
+            totals = (claim.value for claim in self._claims if claim.field == field and claim.basis == "all")
+            found += [each for each in sums(parts, totals, self._matcher.places.home) if not self._is_struck(each)]
+        return found
+
+    def _is_struck(self, claim: Claim) -> bool:
+        return any((claim.field, claim.value, url) in self._strikes for url in ("", claim.url))
+
+    def _pin(self, curve: Curve, field: Field, pin: Correction) -> None:
+        """The curve ends at the pinned figure. What reports say after it waits beside it."""
+        newest = max((claim.time for claim in self._claims), default=self._setting.struck)
+        when = pin.as_of.replace(tzinfo=pin.as_of.tzinfo or self._matcher.zone) if pin.as_of else None
+        time = when.timestamp() if when else min(pin.made.timestamp(), newest) if pin.made else newest
+        figure = Figure(field, pin.value or 0, "exact", speaker=pin.source)
+        claim = Claim(
+            figure,
+            "stated",
+            None,
+            time,
+            time,
+            when.isoformat() if when else None,
+            self._iso(time),
+            pin.url or None,
+            pin.source,
+            "",
+        )
+        later = [step for step in curve.steps if step.time > time]
+        curve.steps = [*(step for step in curve.steps if step.time <= time), claim]
+        curve.held += [(step, "pinned") for step in later[-1:]]
+        curve.disputes = [pair for pair in curve.disputes if pair[0].time <= time]
+        self._pinned[id(claim)] = pin
+
+    def _regions(self, regions: dict[Area, Curves], steps: dict[Field, list[Claim]]) -> dict[str, list[Point]]:
+        """No area has more than the whole: a figure that did not stand there does not stand here."""
+        named = {}
+        for area, curves in regions.items():
+            for field in CASUALTIES:
+                most = steps[field][-1].value if field in steps else inf
+                curves[field].steps = [claim for claim in curves[field].steps if claim.value <= most]
+            if points := self._points(curves):
+                named[_name(area)] = points
+        return dict(sorted(named.items(), key=lambda entry: -_worst(entry[1])))
+
+    def _points(self, curves: Curves) -> list[Point]:
+        """One for each report that says something new for its day."""
+        steps = sorted((claim for field in CASUALTIES for claim in curves[field].steps), key=lambda claim: claim.time)
+        points = []
+        said: dict[Field, tuple[int, float]] = {}
+        for _, group in groupby(steps, lambda claim: (claim.time, claim.report)):
+            claims = {claim.field: claim for claim in group}
+            news = {field: (self._matcher.day(claim.moment), claim.value) for field, claim in claims.items()}
+            if news.items() <= said.items():
+                continue
+            said = news if "dead" in news else said | news
+            first, figures = self._record(next(iter(claims.values()))), [claim.figure for claim in claims.values()]
+            points.append(
+                {name: first[name] for name in ("published", "time", "as_of", "source", "url", "basis", "area")}
+                | {str(field): claims[field].value if field in claims else None for field in CASUALTIES}
+                | {"quote": " ".join(dict.fromkeys(figure.quote for figure in figures))}
+                | {"qualifiers": {figure.field: figure.qualifier for figure in figures if figure.qualifier != "exact"}}
+            )
+        return points
+
+    def _disagreements(self, curves: Curves) -> list[dict[str, Any]]:
+        """Beside each figure of the curve, those that contradicted it or that it outlived."""
+        found: dict[tuple[Field, float], tuple[Claim, dict[float, Claim]]] = {}
+        for field in CASUALTIES[:2]:
+            curve = curves[field]
+            standing, waiting = {step.value for step in curve.steps}, {claim.value for claim, _ in _waiting(curve)}
+            outlived = [
+                claim for claim, reason in curve.held if reason != "hearsay" and claim.value not in waiting | standing
             ]
-    return sorted(chosen, key=lambda claim: claim.report)
-
-
-def _points(chosen: list[Claim]) -> list[Point]:
-    """One for each report that says something new for its day."""
-    points = []
-    said: dict[Field, tuple[int, float]] = {}
-    for _, group in groupby((claim for claim in chosen if claim.field in CASUALTIES), lambda claim: claim.report):
-        claims = list(group)
-        news = {claim.field: (claim.day, claim.value) for claim in claims}
-        if news.items() <= said.items():
-            continue
-        said = news if "dead" in news else said | news
-        figures = [claim.figure for claim in claims]
-        points.append(
+            beside = [
+                (next((step for step in reversed(curve.steps) if step.time <= claim.time), curve.steps[0]), claim)
+                for claim in (outlived if curve.steps else ())
+            ]
+            for ours, theirs in (*curve.disputes, *beside):
+                if ours.value in standing:
+                    found.setdefault((field, ours.value), (ours, {}))[1].setdefault(theirs.value, theirs)
+        return [
             {
-                "published": claims[0].published,
-                **{str(field): news[field][1] if field in news else None for field in CASUALTIES},
-                **claims[0].origin(),
-                "quote": " ".join(dict.fromkeys(figure.quote for figure in figures)),
-                "basis": claims[0].basis,
-                "qualifiers": {figure.field: figure.qualifier for figure in figures if figure.qualifier != "exact"},
+                "field": ours.field,
+                "published": ours.published,
+                "claims": list(map(self._record, (ours, *others.values()))),
             }
-        )
-    return points
+            for ours, others in sorted(found.values(), key=lambda entry: entry[0].time)
+        ]
+
+    def _record(self, claim: Claim) -> dict[str, Any]:
+        figure, key = claim.figure, (claim.field, claim.value)
+        officer = self._pinned.get(id(claim)) or self._confirmed.get(key)
+        return {
+            **{name: getattr(figure, name) for name in ("value", "qualifier", "unit", "quote", "speaker")},
+            **{name: getattr(claim, name) for name in ("basis", "as_of", "source", "url", "published")},
+            "area": _name(claim.area) if claim.area else None,
+            "time": self._iso(claim.time),
+            "stories": max(voices(self._alike.get(key, ())), 1),
+            "officer": officer and officer.as_record(),
+        }
+
+    def _iso(self, time: float) -> str:
+        return datetime.fromtimestamp(time, self._matcher.zone).isoformat(timespec="seconds")
 
 
-def _is_tally(claim: Claim, good: set[tuple[float, str]]) -> bool:
-    """The missing have no trend to check them by, so a figure without the dead beside it must be worded as the toll."""
-    quote = claim.figure.quote
-    worded = claim.basis != "stated" or _TALLY.search(quote) or (claim.report in good and _FURTHER.search(quote))
-    return bool(worded)
+def _headline(steps: list[Claim]) -> Claim:
+    """Of the reports that give the last figure, the one that says best who counted what, and when."""
+    if not steps[-1].figure.quote:  # pinned
+        return steps[-1]
+    same = list(next(groupby(reversed(steps), lambda claim: claim.value))[1])
+    return max(
+        same,
+        key=lambda claim: (
+            claim.basis != "area",
+            claim.official,
+            bool(claim.as_of),
+            claim.time if claim.as_of else -claim.time,
+        ),
+    )
 
 
-def _changes(claims: list[Claim]) -> list[Claim]:
-    return [next(group) for _, group in groupby(claims, lambda claim: claim.value)]
+def _waiting(curve: Curve) -> list[tuple[Claim, Reason]]:
+    """The held figures that would change the headline and that no later count has outlived, the newest first."""
+    last = curve.steps[-1] if curve.steps else None
+    found: dict[float, tuple[Claim, Reason]] = {}
+    for claim, reason in sorted(curve.held, key=lambda held: -held[0].time):
+        if last is None:
+            found.setdefault(claim.value, (claim, reason))
+        elif reason in ("fall", "pinned"):
+            if claim.time >= last.time and claim.value != last.value:
+                found.setdefault(claim.value, (claim, reason))
+        elif claim.value > last.value and claim.time > last.time - DAY:
+            found.setdefault(claim.value, (claim, reason))
+    return list(found.values())[:_MOST_UNVERIFIED]
+
+
+def _name(area: Area) -> str:
+    return area if isinstance(area, str) else area.short
 
 
 def _worst(points: list[Point]) -> float:
     return max((point["dead"] or 0) + (point["injured"] or 0) / 1e6 for point in points)
-
-
-def _disagreements(claims: list[Claim], chosen: list[Claim]) -> list[dict[str, Any]]:
-    found: dict[tuple[Field, float], tuple[Claim, dict[float, dict[str, Any]]]] = {}
-    for field in CASUALTIES[:2]:
-        standing = [claim for claim in chosen if claim.field == field]
-        pairs = [
-            (ours, theirs.as_record())
-            for ours, theirs in disputes([claim for claim in claims if claim.field == field], standing)
-        ]
-        pairs += [(claim, claim.as_record(rival)) for claim in standing for rival in claim.rivals]
-        for ours, theirs in pairs:
-            found.setdefault((field, ours.value), (ours, {}))[1].setdefault(theirs["value"], theirs)
-    return [
-        {"field": ours.field, "published": ours.published, "claims": [ours.as_record(), *others.values()]}
-        for ours, others in sorted(found.values(), key=lambda entry: entry[0].moment)
-    ]

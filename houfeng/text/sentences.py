@@ -7,11 +7,11 @@ _ABBREVIATED = (
     r"(?<!\b[A-Z]\.)(?<!\b[ap]\.m\.)(?<!\b(?:Mr|Ms|Dr|St|Mt|No|Lt)\.)"
     r"(?<!\b(?:Mrs|Gov|Gen|Col|Jan|Feb|Aug|Sep|Oct|Nov|Dec)\.)(?<!\b(?:Sept|Prof)\.)"
 )
-_END = re.compile(
-    r"[。！？][。！？!?]*[”」』]?"
-    r"|(?<=[\u4e00-\u9fff])[!?][!?]*[”」』]?"
-    r"|[!?](?=[\u4e00-\u9fff])"
-    rf"|[.!?]{_ABBREVIATED}[\"”]?(?= +[A-Z\d\"“])"
+_END = re.compile(  # it opens with the mark, so that the search skips all other characters
+    r"[。！？.!?](?:"
+    r"(?:(?<=[。！？])|(?<=[\u4e00-\u9fff][!?]))[。！？!?]*[”」』]?"
+    r"|(?<=[!?])(?=[\u4e00-\u9fff])"
+    rf"|{_ABBREVIATED}[\"”]?(?= +[A-Z\d\"“]))"
 )
 
 

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from houfeng.order.model import Event
+from houfeng.quake.relevance import EventMatcher
 from houfeng.quake.toll import TollBook, toll
 from tests.support.shared import SHARED, needs_shared
 
@@ -30,9 +31,6 @@ FIRST = "云南鲁甸6.5级地震已造成150人死亡。"
 @pytest.mark.parametrize(
     "text",
     [
-        "鲁甸6.5级地震震中龙头山镇已有180人遇难。",
-        "鲁甸地震造成巧家县178人死亡。",
-        "鲁甸地震救援继续。其中，受灾最重的龙泉村损失惨重，目前已有160人死亡。",
         "鲁甸地震救援继续。截至目前，全镇共死亡170人。",
         "在鲁甸地震中，龙头山中学有160名学生遇难。",
         "鲁甸地震救援继续。2008年，汶川8.0级地震造成69227人遇难。",
@@ -57,8 +55,6 @@ FIRST = "云南鲁甸6.5级地震已造成150人死亡。"
         "Rescue goes on after the Ludian quake.\nA quake in the same area killed 181 people two years ago.",
         "Rescue goes on after the Ludian quake.\nThe 2013 Lushan earthquake killed 196 people.",
         "Rescue goes on after the Ludian quake.\nA magnitude 7.7 quake killed 15,000 in 1970.",
-        "The Ludian quake killed 160 people in Longtoushan township.",
-        "In Qiaojia County, 178 people were killed by the Ludian quake.",
         "A landslide in the Ludian quake zone killed 160 people on Friday.",
         "A 6.5-magnitude earthquake in Indonesia has killed 200 people.",
     ],
@@ -187,7 +183,8 @@ def test_sources_that_disagree_are_shown():
     found = toll(LUDIAN, records)
     assert [point["dead"] for point in found.total] == [150, 175, 221]
     shown = [[(claim["value"], claim["source"]) for claim in each["claims"]] for each in found.disagreements]
-    assert shown == [[(150, "a.example"), (1500, "rumour.example")], [(221, "a.example"), (203, "a.example")]]
+    assert shown == [[(221, "a.example"), (203, "a.example")]]
+    assert [(each["value"], each["reason"]) for each in found.unverified] == [(1500, "jump")]
 
 
 def test_latest_has_each_field_with_its_origin():
@@ -208,9 +205,9 @@ def test_latest_has_each_field_with_its_origin():
 
 
 def test_an_edit_counts_from_when_it_was_seen():
-    book = TollBook(LUDIAN)
-    book.add(report(2, FIRST))
-    book.add(report(2, FIRST.replace("150", "175")) | {"fetched": "2031-08-03T15:00:00+00:00"})
+    book = TollBook(EventMatcher(LUDIAN))
+    book.add("page", report(2, FIRST))
+    book.add("page", report(2, FIRST.replace("150", "175")) | {"fetched": "2031-08-03T15:00:00+00:00"})
     assert [(point["published"][11:16], point["dead"]) for point in book.toll().total] == [
         ("18:30", 150),
         ("23:00", 175),

@@ -1,6 +1,7 @@
 """The `event` judge: it keeps the articles that are about the order's earthquake."""
 
 from functools import partial
+from threading import Lock
 
 from houfeng.errors import HoufengError
 from houfeng.processors.base import Processor, Step
@@ -9,7 +10,11 @@ from houfeng.text.document import Document
 
 
 class EventJudge(Processor):
-    """Adds `event: {match, score}`. A list page is never kept; its relevance is what its title promises."""
+    """Adds `event: {match, score}`. A list page is never kept; its relevance is what its title promises.
+
+    A job without an archive also keeps the articles on other quakes, with `match` false, so that they can be judged
+    again if the event is corrected.
+    """
 
     judge = True
 
@@ -17,6 +22,7 @@ class EventJudge(Processor):
         if self.order.event is None:
             raise HoufengError("the event processor needs an order with an `event`: its time, place and magnitude")
         self._matcher = EventMatcher(self.order.event)
+        self._learning = Lock()
 
     def process(self, page: Document) -> Step | None:
         page.record["event"] = {"match": False, "score": 0.0}
@@ -28,6 +34,11 @@ class EventJudge(Processor):
         article = page.article
         if page.body and not article.is_article:
             page.relevance = max(page.relevance, self._matcher.hint(page.title))
-        elif score := self._matcher.score(article.title, article.text, article.published):
+            return
+        with self._learning:
+            self._matcher.learn({"title": article.title, "text": article.text, "published": article.published})
+        if score := self._matcher.score(article.title, article.text, article.published):
             page.relevance, page.keep = max(page.relevance, score), True
             page.record["event"] = {"match": True, "score": score}
+        elif not self.order.warc.enabled:
+            page.keep |= self._matcher.tells_of_a_quake(article.title, article.text, article.published)

@@ -2,9 +2,11 @@
 
 import re
 
+from msgspec.structs import replace
+
 from houfeng.quake.areas import areas_in
 from houfeng.quake.figures import numbers
-from houfeng.quake.figures.chinese_counts import counts
+from houfeng.quake.figures.attribution import AS_OF_CHINESE, CLOCK_CHINESE
 from houfeng.quake.figures.model import Count, Extent, Figure, Incident, Named
 from houfeng.text.words import fold
 
@@ -19,7 +21,8 @@ _INCIDENT = re.compile(
     r"|(?P<aftershock>余震)"
     r"|(?P<other>滑坡|泥石流|山洪|洪[水灾涝]|暴雨|强降[雨水]|台风|飓风|雪崩|山崩|塌方|崩塌|事故|车祸|坠[毁机]|失事|"
     r"翻车|侧翻|火灾|大火|爆炸|"
-    r"空袭|袭击事件|冲突|疫情|霍乱|矿难|踩踏|火山[喷爆]发|龙卷风|沉船|高温|寒潮|暴雪|山火)"
+    r"枪击|中毒|溺水|透水|起火|相撞|追尾|翻沉|倾覆|空难|山泥倾泻|土石流|空袭|袭击事件|冲突|疫情|霍乱|矿难|踩踏|"
+    r"火山[喷爆]发|龙卷风|沉船|高温|寒潮|暴雪|山火)"
 )
 _MAGNITUDE = r"(?<![\d.])(\d(?:\.\d\d?)?|[一二三四五六七八九](?:点[零一二三四五六七八九])?)"
 _GRADED = re.compile(
@@ -45,17 +48,9 @@ _SAID = re.compile(
     r"^.*(?:说|表示|(?<![简名])称|报道|消息|[日社网]电|快讯|获悉|了解到|宣布|证实|通报|显示|测定|介绍|指出|统计|"
     r"[公发]布的?|：)"
 )
-_AS_OF = re.compile(
-    r"截[至止]到?(?:目前|现在|发稿时?|记者发稿时?|(?:北京|当地|时间|[\d一二三四五六七八九十:]|"
-    r"[年月日号时点分今昨天晚晨]|[上中下]午|凌晨)*)"
-)
 _SOURCE = re.compile(
     r"^根?据(?!悉|了解|介绍|统计|报道|初步|最新)|(?:说|表示|称|报道|消息|获悉|了解到|宣布|证实|通报|显示|公布|发布|"
     r"统计|数据|介绍|指出|确认)$"
-)
-_BODY = re.compile(
-    r"^(?:根?据|记者从|来自|但)?(.{2,24}?(?:政府|部门?|[局厅署会]|警方|军方|当局|官员|中心|机构|组织|使馆|总统|总理|"
-    r"[部省市州]长))"
 )
 _COMPARED = re.compile("[与比较继同和像]|不同于|类似|超过|仅次于")
 _TOLD = re.compile(r"发生|[，,]?(?:目前|迄今)?(?:已|共|造成|导致|致|死亡|遇难|伤亡|的(?:死|遇|伤))")
@@ -64,7 +59,7 @@ _UNLISTED = re.compile(
 )
 _NO_QUAKE = re.compile("抵御|能抗|可抗|设防|模拟|假[设定想]|演[练习]|将(?:要|会)?发生|共(?:发生|记录).*以上$")
 _VICTIM_OF = re.compile(r"(.*?)(?:[在因受]|由于)(?:[此这本]次|这场)?$")
-_JOINED = re.compile(r"震[^，]{0,3}(?:[及和与、]|以及)[^，]{0,14}$")
+_JOINED = re.compile(r"震[^，]{0,3}(?:[及和与、]|以及|，?[^，]{0,4}(?:[引诱触]发|造成|导致))[^，]{0,14}$")
 _BLAMED = re.compile(r"[^，；]*(?:，(?:共|并|已)?(?:造成|导致|致)[^，]*)?$")
 
 _ASIDE = re.compile(r"\([^()]{0,60}\)|【[^【】]{0,40}】")
@@ -89,17 +84,18 @@ _PADDING = re.compile(
     r"|(?:[、的已经共有则也还又仍就另约近超过逾至少达为]|目前|累计|确认|境内|方面|一地|因灾|报告|分别|新增|大约|紧急)+$"
 )
 _REPORTED = re.compile("造成|导致|致|截[至止]|人数|总数|累计|统计|[已共]有|共|确认|夺[去走]|因灾")
-_REVISED = re.compile("(?:[修更订]正|下调|核减|修订)(?![^，]*级)|降[至为到]")
 _SEVERE = re.compile("[轻重]伤")
 _SETTING = re.compile(
     r"(?:^|[，；])(?:而|另外|此外)?(在[^，；震]{2,12})，(?:[^，；]{0,6}，)?(?:[此这本]次)?$"
 )  # 在叙利亚，地震…
+_SPACED_NUMBER = re.compile(r"(?<=\d) (?=[人名年月日号时点分级万千余多间户栋死伤])|(?<=[成致有至达为约近超过]) (?=\d)")
 _FELL = re.compile("^(?!.*(?:房屋|民房|建筑|大量|多[处栋]|部分)).{2,}[倒垮坍]塌$")
 
 
 def prepare(sentence: str) -> str:
     """Folded, with a full-width mark for each comma and colon that is no part of a number."""
     folded = fold(sentence.replace("，", "\0").replace("：", "\1")).replace("\0", "，").replace("\1", "：")
+    folded = _SPACED_NUMBER.sub("", folded)
     return re.sub(r"(?<!\d),|,(?!\d{3}(?!\d))", "，", folded).replace(";", "；")
 
 
@@ -123,7 +119,7 @@ def incidents(sentence: str) -> list[Named]:
 
 def _quake(sentence: str, match: re.Match[str], before: str) -> Named:
     *earlier, clause = re.split("[，；]", before)
-    clause = _AS_OF.sub("", _SAID.sub("", clause))[-60:]
+    clause = AS_OF_CHINESE.sub("", _SAID.sub("", clause))[-60:]
     passing = bool(_COMPARED.match(clause)) or not (
         "发生" in clause or "级" in clause or _TOLD.match(sentence, match.end())
     )
@@ -145,6 +141,8 @@ def _quake(sentence: str, match: re.Match[str], before: str) -> Named:
     name = name if areas_in(name) or _UNLISTED.search(name) else ""
     recalled = bool(_RECALLED.search(dated) or re.match("[^，]{0,3}(?:曾|周年)", sentence[match.end() :]))
     incident = Incident("quake", name.strip(), _magnitude(graded), when[0] if when else "", recalled)
+    if "发生" in clause and (clock := CLOCK_CHINESE.search(dated)):
+        incident = replace(incident, clock=clock[0])
     return Named(match.start(), match.end(), incident, passing)
 
 
@@ -170,17 +168,14 @@ def magnitudes(sentence: str, named: list[Named]) -> list[tuple[float, Incident 
     return found
 
 
-def figures(sentence: str) -> list[Figure]:
+def figures(sentence: str, found: list[Count], named: list[Named]) -> list[Figure]:
     """The counts of a sentence, each with its scope and with the cause that the sentence gives it."""
-    found = counts(sentence)
-    named = incidents(sentence) if found else []
     result: list[Figure] = []
-    scope, speaker, position = "", "", 0
+    scope, position = "", 0
     extent: Extent = ""
     outer: tuple[str, Extent] | None = None  # what held before a 其中
     for count in found:
         lead = sentence[position : count.start]
-        speaker = _speaker(lead) or speaker
         quake = next((each for each in reversed(named) if position <= each.start < count.start), None)
         if quake and quake.incident.kind == "quake":
             victim = _VICTIM_OF.fullmatch(re.split("[，；]", sentence[position : quake.start])[-1])
@@ -202,9 +197,7 @@ def figures(sentence: str) -> list[Figure]:
             Figure(
                 *(count.field, count.value, count.qualifier, "", count.unit, scope, count.group),
                 extent=count.extent or extent,
-                speaker=speaker,
                 reported=bool(_REPORTED.search(sentence, 0, count.end)),
-                revised=bool(_REVISED.search(sentence, position, count.end) or "重复" in sentence),
                 cause=_cause(sentence, count, named, result[-1].cause if result else None, position),
             )
         )
@@ -233,14 +226,6 @@ def _cause(sentence: str, count: Count, named: list[Named], last: Incident | Non
     return quakes[-1].incident
 
 
-def _speaker(lead: str) -> str:
-    for clause in reversed(_CLAUSE.split(lead)):
-        said = _SAID.match(clause)
-        if (said or _SOURCE.search(clause)) and (body := _BODY.match(_AS_OF.sub("", said[0] if said else clause))):
-            return body[1]
-    return ""
-
-
 def _scope(lead: str, before: str) -> str:
     """The area named in the words that lead up to a count."""
     clauses = _CLAUSE.split(_ASIDE.sub("", lead))
@@ -252,7 +237,7 @@ def _scope(lead: str, before: str) -> str:
             return clause
         if back and caused and not clause.startswith(("其中", "在")):
             continue
-        for part in reversed(_CAUSES.split(_AS_OF.sub("", _SAID.sub("", clause)))):
+        for part in reversed(_CAUSES.split(AS_OF_CHINESE.sub("", _SAID.sub("", clause)))):
             if len(part) > 1 and (_AREA.search(part) or areas_in(part)):
                 return _spelled_out(_PADDING.sub("", part), before)
     return ""
@@ -265,7 +250,7 @@ def _spelled_out(scope: str, before: str) -> str:
             _scope(before.rpartition("当地")[0], "") or "".join(place.short for place in areas_in(before)[-1:]) or scope
         )
     if deictic := re.match("[全该]([国省区市州县])", scope):
-        for area in reversed([area for place in areas_in(before) for area in place.lineage]):
+        for area in reversed([area for place in areas_in(before.replace(deictic[0], " ")) for area in place.lineage]):
             if area.level == "country" if deictic[1] == "国" else area.name.endswith(deictic[1]):
                 return area.short + scope[2:]
     return scope

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from houfeng.quake.figures import numbers
 from houfeng.quake.figures.model import Count, Extent, Field, Qualifier
 
@@ -31,8 +33,8 @@ _QUALIFIED = re.compile(rf"(?:(?P<at_least>{_AT_LEAST})|(?P<about>{_ABOUT})|(?P<
 _NOT_AT_LEAST = re.compile("(?:[晚早山镇路车岛以]上|[经通不]过|附近)$")
 _VAGUE = re.compile(r"(?:几|(?<![人总字亡难伤踪])数|没有?|无|未有|每|(?:未|没有)(?:造成|导致))$")
 _FORECAST = re.compile(
-    r"可能|预计|预测|预估|担心|恐怕?[将会有达致超]|或[将达超致]|将会?(?:达|超|造成|导致|有)|网传|谣|传言|假设|模拟|"
-    r"演[练习]|计划|容纳|可(?:临时|以)?安置"
+    r"可能|预计|预测|预估|担心|恐怕?[将会有达致超]|或[将达超致]|将会?(?:达|超|造成|导致|有)|"
+    r"计划|预定|容纳|可(?:临时|以)?安置"
 )
 _ADDED = re.compile(
     r"(?:新增|[又再]有|[新又]发现|[再又]添|新确认|又造成)[^\d，]{0,6}$|(?:增加|上升|增长|[新再又]增|减少|多出?)了?$"
@@ -91,6 +93,7 @@ _TO_HOSPITAL = re.compile(r"[^，；]{0,14}(?:救治|治疗|医院)")
 _SHORT = re.compile(r"([死亡伤])(?![亡伤员者病情势口害])")
 _CLAUSE_END = re.compile(r"[，、；)。]|$")
 _LIVES = re.compile(r"[^\d，]{0,4}?(?:生命|性命|人命)")
+_KIND = re.compile(r"[^\d，、；。 ]{0,6}(?:学生|师生|[游旅]客|儿童|[员矿]工|工人|籍人士|队员|官兵)")
 _SEVERITY = re.compile("(?<!轻)重伤|轻微?伤")
 
 
@@ -207,7 +210,8 @@ def _verb_before(sentence: str, number: re.Match[str], lead: str) -> Count | Non
         return None
     share = "包括" in match["links"] or "中" in match["links"]
     count = _count(number, lead, field, number.start() - len(match[0]), number.end(), "share" if share else "")
-    count.group = _group(who)
+    kind = _KIND.match(sentence, number.end()) if field != "relocated" else None
+    count.group = _group(who) or (kind[0] if kind else "")
     return count
 
 
@@ -221,7 +225,7 @@ def _verb_after(sentence: str, number: re.Match[str], lead: str) -> Count | None
         return None
     if (unit == "个" and not re.search("人|孩|生|童|民", who)) or not (unit or re.search(rf"^$|(?:{_PEOPLE})$", who)):
         return None
-    if not (unit or who or re.search("[死亡伤]$|^$", lead)):
+    if not (unit or who or re.search("[死亡伤、，酿致成计]$|^$", lead)):
         return None
     if field == "relocated":
         if _MOVES_OTHERS.match(rest) or "伤" in who or number["number"] == "一" or _TO_HOSPITAL.match(rest):
@@ -257,7 +261,7 @@ def _idiom(sentence: str, number: re.Match[str], lead: str) -> Count | None:
     if re.search("夺[去走]|吞噬", lead) and (lives := _LIVES.match(sentence, end)):
         return _count(number, lead, "dead", start, lives.end())
     if unit == "具" and number["number"] not in "一1":
-        return _count(number, lead, "dead", start, end, "share")
+        return replace(_count(number, lead, "dead", start, end, "share"), group="遗体")
     return None
 
 
@@ -295,7 +299,8 @@ def _sharing_verb(sentence: str, waiting: list[Count], count: Count) -> list[Cou
         between = re.fullmatch(r"([^\d，、]{0,5})[、和及与]([^\d，、]{0,8})", sentence[earlier.end : joined[0].start])
         if not between or count.field == "collapsed" or _ANY_VERB.match(sentence, count.start):
             break
-        if re.search("受灾|被|获救|伤|救|无家", between[1]):
+        counted_nouns = sentence[earlier.end - 1] == "名" and not re.search("受[灾困]|被|伤|获救|无家", between[1])
+        if between[1] and not counted_nouns:  # 705人受困及15人失联 are two things
             break
         if between[2] or not between[1]:
             earlier.field = count.field

@@ -1,11 +1,9 @@
 """An English sentence's counts, its incidents, and the area that each count covers."""
 
 import re
-import unicodedata
 
-from houfeng.quake.areas import areas_in
+from houfeng.quake.areas import areas_in, unaccented
 from houfeng.quake.figures import numbers
-from houfeng.quake.figures.english_counts import counts
 from houfeng.quake.figures.model import Count, Extent, Figure, Incident, Named
 
 ONGOING = re.compile(r"\b(?:so far|as of|has|have|now|latest|rose|rises|climb\w+|this (?:earth)?quake)\b", re.I)
@@ -82,19 +80,13 @@ _SHARE = re.compile(
 )
 _BREAK = re.compile(r"[;:]|,(?! ?\d{3})| (?:and|but|while|as|after|when|with) (?![A-Z])")
 _SAID = re.compile(r"\b(?:said|says|according to|told|reported|announced|as of|by)\b")
-_SPEAKER = re.compile(
-    r"((?:[A-Z][\w'.-]+ ){0,4}(?:[a-z]+ ){0,2}(?i:ministry|government|police|agency|authority|authorities|officials|"
-    r"junta|military))"
-    r"(?= (?:said|says|reported|put|confirmed))"
-)
 _REPORTED = re.compile(
     r"toll|number of|at least|so far|as of|confirmed|official|authorit|kill(?:s|ing)|quake|left|leav|total|said", re.I
 )
-_REVISED = re.compile(r"\b(?:revis|lower(?:ed|s)|correct(?:ed|s)|double.count)(?!.*magnitude)", re.I)
 
 
 def prepare(sentence: str) -> str:
-    plain = unicodedata.normalize("NFKC", sentence).replace("’", "'").replace("–", "-").replace("‑", "-")
+    plain = unaccented(sentence).replace("–", "-").replace("‑", "-")
     return re.sub(
         r"^.{0,60}?(?:\((?:Xinhua|Reuters|AP|AFP|CNN)\)|[A-Z]{4},? [^-—]{0,24}) ?(?:--?|—) ",
         "",
@@ -115,7 +107,10 @@ def incidents(sentence: str) -> list[Named]:
         before, edge = sentence[edge : match.start()], match.end() + len(after)
         if match["quake"]:
             found.append(_quake(match, before, after))
-        elif not re.search(r"quakes?,? and (?:\w+ ){0,3}$", sentence[: match.start()]):
+        elif not re.search(
+            r"quakes?,? (?:and|(?:that |which )?(?:triggered|caused|sparked|set off)) (?:\w+ ){0,3}$",
+            sentence[: match.start()],
+        ):
             incident = Incident("aftershock" if match["aftershock"] else "other", magnitude=_magnitude(before + after))
             found.append(Named(match.start(), match.end(), incident, passing=bool(_TRIGGERED.search(before))))
     if not found and (dated := re.match(rf"(?:Back i|I)n ({_YEAR})|(Last year)", sentence)):
@@ -138,13 +133,21 @@ def _quake(match: re.Match[str], before: str, after: str) -> Named:
         ahead = None  # any word may open a sentence
     if not (ahead or struck or re.search(r"(?:\b(?i:the|this)|'s) ", phrase)):  # "A quake killed 9 in Bali" says where
         struck = _STRUCK.findall(after)[:1]
-    name = ", ".join([*([ahead[1]] if ahead else []), *struck])
+    names = [*([ahead[1]] if ahead else []), *struck]
+    if not areas_in(", ".join(names)) and not _magnitude(phrase + after) and _is_headline(before + after):
+        names = []  # there a capital marks no name
+    name = ", ".join(names)
     magnitude = _magnitude(phrase + match[0] + after)
     recalled = bool(_RECALLED.search(before + after))
     passing = bool(re.search(r"\b(?:since|than|compared|unlike|similar)\b", before))
     return Named(
         match.start(), match.end(), Incident("quake", name, magnitude, when[0] if when else "", recalled), passing
     )
+
+
+def _is_headline(words: str) -> bool:
+    long = re.findall(r"\b[A-Za-z]{5,}", words)
+    return len(long) > 1 and all(word[0].isupper() for word in long)
 
 
 def _magnitude(words: str) -> float | None:
@@ -164,11 +167,8 @@ def magnitudes(sentence: str, named: list[Named]) -> list[tuple[float, Incident 
     return found
 
 
-def figures(sentence: str) -> list[Figure]:
+def figures(sentence: str, found: list[Count], named: list[Named]) -> list[Figure]:
     """The counts of a sentence, each with its scope and with the cause that the sentence gives it."""
-    found = counts(sentence)
-    named = incidents(sentence) if found else []
-    speaker = _SPEAKER.search(sentence) if found else None
     result: list[Figure] = []
     for at, count in enumerate(found):
         lead = sentence[found[at - 1].end if at else 0 : count.start]
@@ -193,9 +193,7 @@ def figures(sentence: str) -> list[Figure]:
         result.append(
             Figure(
                 *(count.field, count.value, count.qualifier, "", count.unit, scope, count.group, extent),
-                speaker=speaker[1] if speaker else "",
                 reported=bool(_REPORTED.search(sentence)),
-                revised=bool(_REVISED.search(sentence)),
                 cause=cause,
             )
         )

@@ -83,9 +83,7 @@ _REACHES = re.compile(
     re.I,
 )
 _ADDED = re.compile(r"\b(?:bring|tak|rais|push)\w+ the", re.I)
-_FORECAST = re.compile(
-    r"\b(?:could|may|might|would|likely|expected to|feared|fears?|predict\w*|model\w*|rumou?r\w*|drill)\b", re.I
-)
+_FORECAST = re.compile(r"\b(?:could|may|might|would|likely|expected to|feared|fears?|predict\w*)\b", re.I)
 _OBJECT = re.compile(rf"(?: (?!{_NOT_WHO})[a-z][\w'-]*){{0,3}}", re.I)
 _RESCUED = re.compile(r"\b(?:rescued?|treat\w+|pulled|airlift\w+|admitted|received|carr\w+)\b[^,]{0,16}$", re.I)
 _ANIMALS = re.compile(r"livestock|cattle|animals|sheep|cows|yaks|pigs|bridges?|roads?|cars|vehicles", re.I)

@@ -8,6 +8,7 @@ from msgspec import Struct
 Field = Literal["dead", "injured", "missing", "collapsed", "relocated", "magnitude"]
 Qualifier = Literal["exact", "at_least", "about", "at_most", "forecast"]
 Extent = Literal["", "all", "share", "added"]
+Stance = Literal["asserted", "denied", "hearsay", "supposed"]
 FIELDS: tuple[Field, ...] = ("dead", "injured", "missing", "collapsed", "relocated", "magnitude")
 
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
@@ -21,6 +22,7 @@ class Incident(Struct, frozen=True, omit_defaults=True):
     magnitude: float | None = None
     when: str = ""  # the words that say on which day
     recalled: bool = False  # told as history: 曾, 去年, "a decade ago"
+    clock: str = ""  # the words that say at what time
 
     @property
     def bare(self) -> bool:
@@ -38,7 +40,11 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     scope     The area that it is limited to, in the text's words; empty if none is named.
     group     The people that it is limited to: 学生, "Chinese nationals".
     extent    all: said to cover every area; share: part of a figure given before; added: an increment.
-    speaker   Who is said to have given it.
+    speaker   The authority that is said to have given it.
+    as_of     The words that say up to when it was counted.
+    year      The year that its sentence dates it to.
+    stance    Whether the text asserts it, denies it, passes it on as hearsay, or supposes it in a forecast or drill.
+    affirmed  The text vouches for it, with an authority, a time or words such as 经核实.
     reported  It is worded as a running count (造成, 截至, "death toll"), not as part of someone's story.
     revised   It is said to correct an earlier figure.
     """
@@ -55,6 +61,10 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     reported: bool = False
     revised: bool = False
     cause: Incident | None = None
+    as_of: str = ""
+    year: int | None = None
+    stance: Stance = "asserted"
+    affirmed: bool = False
 
 
 class Count(Struct):

@@ -8,8 +8,10 @@ from types import ModuleType
 from msgspec.structs import replace
 
 from houfeng.quake.areas import HAN
-from houfeng.quake.figures import chinese, english
+from houfeng.quake.figures import chinese, chinese_counts, english, english_counts, recovered
+from houfeng.quake.figures.attribution import attributed
 from houfeng.quake.figures.model import FIELDS, Field, Figure, Incident, Named
+from houfeng.quake.figures.stance import stances
 from houfeng.text.sentences import sentences
 
 MAX_TEXT = 200_000  # characters of a report that are read
@@ -21,7 +23,7 @@ _COUNTED_ZH = re.compile(
     "[遗遺尸][体體]|[生人性]命|平地|未卜|[联聯][系繫]|挂彩"
 )
 _COUNTED_EN = re.compile(
-    "kill|dead|death|die|toll|fatal|perish|li[vf]e|injur|hurt|wound|missing|unaccounted|evacu|relocat|resettl|"
+    "kill|dead|death|die|toll|fatal|perish|li[vf]e|injur|hurt|wound|missing|accounted|bodies|evacu|relocat|resettl|"
     "displac|flee|"
     "moved|transferred|collaps|destr|toppl|flatten|level|raz|rubble|down"
 )
@@ -47,17 +49,16 @@ class Report:
     def counts(self) -> Iterator[tuple[int, Figure]]:
         """Every figure but the magnitudes, with the index of its sentence."""
         for index, (_, sentence) in enumerate(self.sentences):
-            if _COUNTED_ZH.search(sentence) if HAN.search(sentence) else _COUNTED_EN.search(sentence.lower()):
-                for figure in _figures(sentence):
-                    if figure.cause is None or figure.cause.bare:
-                        figure = replace(figure, cause=self._meant(index, figure.cause))
-                    yield index, figure
+            for figure in figures_in(sentence):
+                if figure.cause is None or figure.cause.bare:
+                    figure = replace(figure, cause=self._meant(index, figure.cause))
+                yield index, figure
 
     def magnitudes(self) -> Iterator[Figure]:
         for _, sentence in self.sentences:
             if _GRADED.search(sentence):
                 language, prepared = _prepared(sentence)
-                for value, cause in language.magnitudes(prepared, _incidents(sentence)):
+                for value, cause in language.magnitudes(prepared, incidents_in(sentence)):
                     if 0 < value < 10:
                         yield Figure("magnitude", value, "exact", sentence.strip(), cause=cause)
 
@@ -65,7 +66,7 @@ class Report:
         """The quakes that the report names by place, day or magnitude, with the index of the sentence."""
         for index, (_, sentence) in enumerate(self.sentences):
             if _SHAKEN.search(sentence):
-                for named in _incidents(sentence):
+                for named in incidents_in(sentence):
                     if named.incident.kind == "quake" and not named.incident.bare:
                         yield index, named
 
@@ -86,7 +87,7 @@ class Report:
         ongoing = language.ONGOING.search(prepared)
         for earlier in (*range(index - 1, max(index - _LOOK_BACK, 0), -1), 0) if index else ():
             number, words = self.sentences[earlier]
-            for named in reversed(_incidents(words)):
+            for named in reversed(incidents_in(words)):
                 incident = named.incident
                 if incident.bare and not named.passing:
                     said = incident
@@ -112,7 +113,7 @@ def extract(title: str, text: str, published: str | None = None) -> list[Figure]
         index, figure = entry
         return (
             FIELDS.index(figure.field),
-            figure.qualifier == "forecast" or figure.extent == "added",
+            not _is_stated(figure),
             report.is_past(figure.cause),
             figure.cause is not None and figure.cause.kind != "quake",
             figure.extent == "share",
@@ -126,12 +127,16 @@ def extract(title: str, text: str, published: str | None = None) -> list[Figure]
 
 
 def summarize(figures: list[Figure]) -> dict[Field, float | None]:
-    """One number a field, from what `extract` gave. Forecasts and increments give none."""
+    """One number a field, from what `extract` gave. Rumours, forecasts, increments and zeros give none."""
     values: dict[Field, float | None] = dict.fromkeys(FIELDS)
     for figure in reversed(figures):
-        if figure.qualifier != "forecast" and figure.extent != "added":
+        if _is_stated(figure) and figure.value:
             values[figure.field] = figure.value
     return values
+
+
+def _is_stated(figure: Figure) -> bool:
+    return figure.stance == "asserted" and figure.extent != "added"
 
 
 @lru_cache(maxsize=4096)
@@ -141,12 +146,37 @@ def _prepared(sentence: str) -> tuple[ModuleType, str]:
 
 
 @lru_cache(maxsize=4096)
-def _incidents(sentence: str) -> list[Named]:
+def incidents_in(sentence: str) -> list[Named]:
+    """The quakes, aftershocks and other disasters that a sentence names."""
     language, prepared = _prepared(sentence)
     return language.incidents(prepared)
+
+
+def figures_in(sentence: str) -> list[Figure]:
+    """A sentence's counts, each with the cause that the sentence itself gives it."""
+    counted = _COUNTED_ZH.search(sentence) if HAN.search(sentence) else _COUNTED_EN.search(sentence.lower())
+    return _figures(sentence) if counted else []
+
+
+def plain(sentence: str) -> str:
+    """The form of a sentence to which the positions of its incidents refer."""
+    return _prepared(sentence)[1]
+
+
+def is_ongoing(sentence: str) -> bool:
+    """Whether it is worded as the state of things now."""
+    language, prepared = _prepared(sentence)
+    return bool(language.ONGOING.search(prepared))
 
 
 @lru_cache(maxsize=4096)
 def _figures(sentence: str) -> list[Figure]:
     language, prepared = _prepared(sentence)
-    return [replace(figure, quote=sentence.strip()) for figure in language.figures(prepared)]
+    counts = recovered.with_zero(prepared, (chinese_counts if language is chinese else english_counts).counts(prepared))
+    if not counts:
+        return []
+    figures = attributed(prepared, counts, language.figures(prepared, counts, incidents_in(sentence)))
+    return [
+        replace(figure, quote=sentence, stance=stance, affirmed=affirmed)
+        for figure, (stance, affirmed) in zip(figures, stances(prepared, counts), strict=True)
+    ]

@@ -1,0 +1,108 @@
+"""Which part of the event a figure counts: all of it, one area's share, or something too small to list."""
+
+import re
+from typing import Literal
+
+from houfeng.quake.areas import areas_in
+from houfeng.quake.event_places import EventPlaces
+from houfeng.quake.figures import Figure
+from houfeng.text.places import Place
+
+# all: said to cover every area; stated: given as the toll, with no area; country: the epicentre's; area: any other.
+Basis = Literal["all", "stated", "country", "sum", "area"]
+Area = Place | str
+Scope = tuple[Basis, Area | None]
+
+_CITIZENS = re.compile(r"[^\W\d名]{0,3}[国方](?:公民|籍)|华[人侨]|\w+ (?:nationals|citizens)")
+_HOME = {
+    "全国": "country",
+    "该国": "country",
+    "我国": "China",
+    "全省": "province",
+    "该省": "province",
+    "我省": "province",
+}
+_HOME |= {
+    "全区": "province",
+    "全台": "province",
+    "全疆": "province",
+    "全县": "county",
+    "全市": "prefecture",
+    "全州": "prefecture",
+}
+_TOWN = re.compile(r"[^\W\d]{2,}?(?:[镇乡村]|街道)|(?i:town|village|district)")
+_REGION = re.compile(r"(?!全|该|我|本)[^\W\d的在于个和与及等]{1,9}(?:[省州邦市县镇乡村岛]|地区)|[A-Z][\w' -]{1,30}")
+_SITE = re.compile("[小中大]学|学校|医院|矿|酒店|楼|寺|工[地厂]|(?<!国)家|塌|部队|官兵|消防|武警|救援|景区")
+_ONLOOKERS = re.compile("地质|地震|气象|联合国|使馆|外交|Geolog")
+
+
+def scope_of(figure: Figure, beside: list[Figure], places: EventPlaces) -> Scope | None:
+    """None for a school, a group of people, or a place that the quake did not reach. `beside` is its sentence's."""
+    scope = _scope(figure, beside, places)
+    return None if scope and isinstance(scope[1], Place) and not places.reached(scope[1]) else scope
+
+
+def _scope(figure: Figure, beside: list[Figure], event: EventPlaces) -> Scope | None:
+    home, first, scope = event.home, beside[0], figure.scope
+    # In 5名中国公民遇难、13人受伤 the first figure's group holds for both.
+    group = figure.group or (first.group if first.field != figure.field and first.scope == scope else "")
+    if citizens := _CITIZENS.search(f"{scope} {group}"):
+        return "area", citizens[0]
+    if group:
+        return None
+    places = _places(scope, home)
+    others = [other for other in beside if other.field == figure.field and other.scope not in ("", scope)]
+    if home and places == (home.country,) and re.search("个[省州]", scope):
+        return "country", home.country
+    if figure.extent == "all" or (len(places) > 1 and not figure.extent and re.search("[、和及与]| and ", scope)):
+        covers = any(place.contains(each) or each.contains(place) for place in places for each in event.epicentres)
+        return ("all", None) if covers or not places else None
+    if not scope:
+        return None if figure.extent == "share" else _unscoped(figure, not others, home)
+    if scope == "当地" and not figure.extent:
+        if not (home and any(not other.extent for other in others)):
+            return "stated", None
+        places = (home.province or home.country,)  # 当地113人，青海18人
+    return _area(figure.scope, places, home)
+
+
+def _unscoped(figure: Figure, alone: bool, home: Place | None) -> Scope:
+    """The authorities of another country or province count their own."""
+    name = figure.cause.name if figure.cause else ""
+    if sum(place.level == "country" for place in areas_in(name)) > 1 and not re.search("边|界|border", name):
+        return "all", None
+    speaks_for = areas_in(figure.speaker, home) if alone and not _ONLOOKERS.search(figure.speaker) else ()
+    if home and len(speaks_for) == 1:
+        place = speaks_for[0]
+        foreign = place.country is not home.country
+        if foreign or (home.country.code == "CN" and place.province and home.province not in (None, place.province)):
+            return "area", place
+        if place.level == "country" and place.code != "CN":
+            return "country", place
+    return "stated", None
+
+
+def _area(scope: str, places: tuple[Place, ...], home: Place | None) -> Scope | None:
+    if _SITE.search(scope):
+        return None
+    place, inner = places[-1] if places else None, scope
+    if place:  # what follows the last name that the gazetteer has
+        inner = re.sub(
+            rf"^.*(?:{re.escape(place.name)}|{re.escape(place.short)}[省市县州区]?)(?:[东南西北中]+部)?", "", inner
+        )
+    if _REGION.fullmatch(inner) and not (place and (scope.isascii() or inner == scope) and not _TOWN.search(inner)):
+        return "area", inner
+    if not place or (_TOWN.search(inner) and not scope.isascii()):
+        return None
+    return "country" if home and place is home.country else "area", place
+
+
+def _places(scope: str, home: Place | None) -> tuple[Place, ...]:
+    level = _HOME.get(scope)
+    if scope in ("全国", "中国") and home and home.province and home.province.code == "710000":
+        level = "province"  # as Taiwan's press uses 全國
+    if level == "China":
+        return areas_in("中国")
+    if level and home:
+        return tuple(area for area in home.lineage if area.level == level)
+    return areas_in(scope, home) if scope else ()
