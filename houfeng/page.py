@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from houfeng.link import Link, Post
 from houfeng.messages import Request, Response
@@ -65,6 +65,8 @@ class Page(Document):
     again = False  # a step wants it fetched once more, as after a login
     archived: tuple[str, int, int] | None = None  # its WARC record's file, offset and length
     archived_size = 0  # of all its records
+    shown = ""  # if it was rendered, a digest of what it showed
+    unfinished = False  # a step wants it fetched again, once its host has nothing else to do
     appended: Sequence[tuple[str, bytes]] = ()
 
     def __init__(self, link: Link) -> None:
@@ -79,7 +81,7 @@ class Page(Document):
             self.request = Request(link.url, post.method, {"Content-Type": post.content_type}, post.body)
         else:
             self.request = Request(link.url)
-        self.request.referrer = link.via
+        self.request.referrer = link.via.partition("#")[0]
 
     @property
     def analysable(self) -> bool:
@@ -107,20 +109,28 @@ class Page(Document):
         method: str = "GET",
         body: bytes | str | Mapping[str, Any] = b"",
         content_type: str = "",
+        route: bool = False,
     ) -> None:
         """Offer a link to the scope and the strategy. One that is no http or https URL is passed over.
 
         `body` may be a form's fields. Without a `content_type`, it is sent as JSON if it starts as JSON does, else as
-        a form.
+        a form. A `route` keeps its fragment, and is a page of its own.
         """
         if hop not in ("L", "E", "R", "M", "X"):
             raise ValueError(f"hop must be L, E, R, M or X, not {hop!r}")
         post = _post(method, body, content_type)
         if target := self.resolve(url):
+            if route and (fragment := url.partition("#")[2]):
+                target += "#" + quote(fragment[:2000], safe="!#$%&'()*+,/:;=?@[]")
             hops = (self.link.hops + hop)[-LONGEST_HOP_PATH:]
             link = Link(target, hops, self.url, self, _Anchor(" ".join(anchor.split())[:300]), url)
             link.post = post
             self.outlinks.added.append(link)
+
+    def rewrite(self, markup: str) -> None:
+        encoding = self.decoded[0]  # in which the site still expects its queries
+        super().rewrite(markup)
+        self.decoded = encoding, markup
 
     def skip(self, reason: str, code: int = BLOCKED) -> None:
         """In a prefetch step: do not fetch this URL. `houfeng why` gives the reason."""

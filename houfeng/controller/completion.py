@@ -20,6 +20,7 @@ from houfeng.processors.chain import Chain
 from houfeng.processors.extract.steps import location
 from houfeng.processors.write.records import iso_time
 from houfeng.reporting.left_behind import LeftBehind
+from houfeng.scope.scope import UNDECIDED
 from houfeng.scope.urls import resolve
 from houfeng.text.document import HTML_TYPES
 
@@ -63,7 +64,9 @@ class Completion:
         visit = self.visit(page, now)
         queues.dequeue(link)
         queues.mark_done(link, visit)
-        if visit.interval:
+        if page.unfinished:
+            queues.revisit(recrawls.again(link), now, now, -inf)
+        elif visit.interval:
             queues.revisit(recrawls.again(link), now + visit.interval, now, -inf)
         if kind := loss_of(page):
             self._left_behind.note(kind, page.url, page.error or f"status {page.status}" * (page.status >= 300))
@@ -83,6 +86,18 @@ class Completion:
             self.record(page, finishing)
         page.link.hops = link.hops
         self._seeding.candidates.discover(page, page.outlinks)
+
+    def complete_further(self, page: Page, finishing: list[Processor]) -> None:
+        """A request that a step made does not count as a page. Code is not fetched again, so its links are taken."""
+        page.prerequisite = True
+        self.record(page, finishing)
+        if page.status == 200 and is_code(page):
+            self._queues.mark_fetched(page.link, self.visit(page, self._clock.now()))
+            self._seeding.candidates.discover(page, page.outlinks)
+
+    def is_excluded(self, link: Link) -> bool:
+        """Whether a rule of the order's own refuses it. That it lies beyond the seeds does not keep a page from it."""
+        return self._seeding.scope.refusal(link) not in (None, UNDECIDED, "outside-the-seeds", "too-many-hops")
 
     def complete_relayed(self, page: Page, finishing: list[Processor]) -> None:
         self.record(page, finishing)
@@ -107,10 +122,16 @@ class Completion:
         visit.notes = ",".join(page.notes)
         if before and (page.unchanged or page.status < 0 or status.may_pass(page.status)):
             visit.digest, visit.archived, visit.etag = before.digest, before.archived, before.etag
-            visit.modified = before.modified
+            visit.modified, visit.chunked = before.modified, before.chunked
+            visit.shown, visit.place = before.shown, before.place
         elif 200 <= page.status < 300 and page.response and not page.response.truncated:
             visit.digest, visit.archived = page.digest, iso_time(page.started)
-        if 200 <= page.status < 300:
+            visit.chunked = bool((wire := page.response.wire) and wire.body is not wire.payload)
+            if page.archived and (page.shown or is_code(page)):
+                visit.place = page.archived[:2]
+        if page.shown:  # a 304 would leave nothing to render, and say nothing of what the scripts bring
+            visit.shown, visit.etag, visit.modified = page.shown, "", ""
+        elif 200 <= page.status < 300:
             visit.etag, visit.modified = _validator(headers, "etag"), _validator(headers, "last-modified")
         elif "location" in headers:
             visit.note = resolve(page.url, location(page)) or ""
@@ -132,6 +153,10 @@ class Completion:
     def _count_unkept(self, page: Page) -> None:
         if "is_article" not in page.record:  # `article` chooses pages too
             self._left_behind.note("not-kept", page.url, ", ".join(map(str, page.record)))
+
+
+def is_code(page: Page) -> bool:
+    return page.mime.endswith(("script", "/css", "/wasm"))
 
 
 def _validator(headers: dict[str, str], name: str) -> str:

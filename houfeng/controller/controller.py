@@ -115,7 +115,8 @@ class CrawlController:
         subrequests: Subrequests
         resources = Resources(
             folder, shard.index, clock, session, queues, recorder.commit_log, left_behind.note,
-            fetch=lambda request, page, turn=False: subrequests.fetch(request, page, turn),
+            fetch=lambda *arguments, **options: subrequests.fetch(*arguments, **options),
+            rest=lambda page: subrequests.rest(page),
             soon=partial(loop.later, 0), fail=state.fail, stopping=lambda: bool(state.paused or state.ending),
         )  # fmt: skip
         chain = Chain(
@@ -133,7 +134,7 @@ class CrawlController:
         visits = self._visits = Visits(
             queues.hosts, stages, retries, completion, relay, neighbours, clock, suspects, loop.turn_soon
         )
-        subrequests = Subrequests(stages, runner, completion, queues, visits.under_way, clock)
+        subrequests = Subrequests(stages, runner, completion, visits.under_way, clock)
 
         running_time = RunningTime(recorder.totals, clock, state)
         actions = self._actions = Actions(shard, queues, seeding, clock.now)

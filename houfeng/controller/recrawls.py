@@ -11,7 +11,7 @@ from houfeng.order.model import Recrawl
 def interval(settings: Recrawl, visit: Visit, before: Visit | None) -> float:
     if not (settings.adaptive and before and before.interval):
         return settings.every
-    wanted = before.interval * (1.5 if visit.digest == before.digest else 0.5)
+    wanted = before.interval * (1.5 if (visit.digest, visit.shown) == (before.digest, before.shown) else 0.5)
     return max(min(settings.min, settings.every), min(max(settings.max, settings.every), wanted))
 
 

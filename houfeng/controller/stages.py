@@ -67,16 +67,20 @@ class Stages:
         self._hold(page, len(page.body))
         self.chain.fetched(page)
 
-    def digest(self, page: Page, finishing: list[Processor]) -> Steps:
-        """Extract, write and analysis. A prerequisite is only written, and so is a page that has not changed."""
+    def extract(self, page: Page, finishing: list[Processor]) -> Steps:
+        """Not for a prerequisite, nor for a page that has not changed, unless scripts write it."""
+        if not (page.prerequisite or (page.unchanged and page.status < 300 and not page.link.previous.shown)):
+            yield from self.chain.extract.steps(page, finishing)
+            page.link_count = page.outlinks.count()
+
+    def keep(self, page: Page, finishing: list[Processor]) -> Steps:
+        """Write and analysis. A prerequisite is only written, and so is a page that has not changed."""
         assert page.response
         chain = self.chain
-        if not (page.prerequisite or (page.unchanged and page.status < 300)):
-            yield from chain.extract.steps(page, finishing)
-            page.link_count = page.outlinks.count()
         if not page.response.held:
             yield from chain.write.steps(page, finishing)
-        if chain.analysis.processors and not (page.prerequisite or page.unchanged):
+        same = page.unchanged and page.shown in ("", page.link.previous.shown)
+        if chain.analysis.processors and not (page.prerequisite or same):
             yield from chain.analysis.steps(page, finishing)
 
     def release(self, page: Page) -> None:

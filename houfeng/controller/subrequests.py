@@ -4,12 +4,11 @@ from collections.abc import Awaitable
 
 from houfeng import status
 from houfeng.clock import Clock
-from houfeng.controller.completion import Completion
+from houfeng.controller.completion import Completion, is_code
 from houfeng.controller.retries import politeness_delay
 from houfeng.controller.runner import Runner
 from houfeng.controller.stages import Stages
 from houfeng.controller.visits import Visit
-from houfeng.frontier.queues import Queues
 from houfeng.link import Link, Post
 from houfeng.messages import Request
 from houfeng.page import Page
@@ -27,37 +26,45 @@ class Subrequests:
         stages: Stages,
         runner: Runner,
         completion: Completion,
-        queues: Queues,
         under_way: dict[str, Visit],
         clock: Clock,
     ) -> None:
         self._stages = stages
         self._runner = runner
         self._completion = completion
-        self._queues = queues
         self._under_way = under_way
         self._clock = clock
         self._awaiting: dict[str, list[Pending]] = {}  # by the URL of a prerequisite that is being fetched
 
-    async def fetch(self, request: Request, parent: Page, turn: bool = False) -> Page:
+    async def fetch(self, request: Request, parent: Page, turn: bool = False, replaces: bool = False) -> Page:
         """The page that `request` gives; one that is forbidden or blocked has a negative status.
 
         It counts as part of the parent's turn of its host. With `turn` it is a turn of its own, and waits the delay.
+        A reply that `replaces` the parent's own is left to be written with the parent.
         """
+        visit = self._under_way[parent.host]
+        if turn:
+            await self.rest(parent)
+        page = await self._start(request, parent, replaces)
+        self._runner.made_progress(parent.url)
+        if page.response and not page.response.held:
+            if page.host == parent.host:
+                visit.delay = politeness_delay(page)
+            delay = max(visit.delay or 0.0, page.site.politeness.min_delay)
+            visit.wake = max(visit.wake, self._clock.now() + delay)
+        return page
+
+    async def rest(self, parent: Page) -> None:
+        """Wait until the delay has passed since the last reply to the page or to a request of its."""
         import asyncio
 
         visit = self._under_way[parent.host]
-        while turn and (wait := visit.wake - self._clock.now()) > 0:
-            self._runner.made_progress(parent.url)
-            await asyncio.sleep(min(1.0, self._clock.idle(visit.wake)) if wait else 0)
-        page = await self._start(request, parent)
         self._runner.made_progress(parent.url)
-        if page.host == parent.host and page.response and not page.response.held:
-            visit.delay = max(visit.delay or 0.0, politeness_delay(page))
-            visit.wake = max(visit.wake, self._clock.now() + visit.delay)
-        return page
+        while visit.wake > self._clock.now():
+            await asyncio.sleep(min(1.0, self._clock.idle(visit.wake)))
+            self._runner.made_progress(parent.url)
 
-    def _start(self, request: Request, parent: Page) -> Awaitable[Page]:
+    def _start(self, request: Request, parent: Page, replaces: bool) -> Awaitable[Page]:
         link = Link(request.url, parent.link.hops + "E", parent.url)
         link.seed = parent.link.seed
         if request.method != "GET":
@@ -67,7 +74,7 @@ class Subrequests:
         answer = self._runner.guest().loop.create_future()
 
         def steps() -> Steps:
-            yield from self._steps(page)
+            yield from self._steps(page, replaces)
             if not answer.done():
                 answer.set_result(page)
 
@@ -76,8 +83,11 @@ class Subrequests:
         self._runner.drive(steps(), parent.url)
         return answer
 
-    def _steps(self, page: Page) -> Steps:
+    def _steps(self, page: Page, replaces: bool) -> Steps:
         finishing: list[Processor] = []
+        if not replaces and self._completion.is_excluded(page.link):
+            page.skip("", status.OUT_OF_SCOPE)
+            return
         for _ in range(_MOST_PREREQUISITES):
             page.needs, finishing = None, []
             yield from self._stages.prefetch(page, finishing)
@@ -90,11 +100,9 @@ class Subrequests:
         else:
             page.skip("", status.PREREQUISITE_FAILED)
         if not page.status:
-            yield from self._exchange(page, finishing)
-        if not (page.response and page.response.held):
-            self._completion.record(page, finishing)
-            if page.status > 0 and not status.may_pass(page.status):
-                self._queues.mark_fetched(page.link, self._completion.visit(page, self._clock.now()))
+            yield from self._exchange(page, finishing, writes=not replaces)
+        if not (replaces or (page.response and page.response.held)):
+            self._completion.complete_further(page, finishing)
 
     def _prerequisite(self, needed: Page) -> Steps:
         """Requests that need the same one wait for the first."""
@@ -109,12 +117,14 @@ class Subrequests:
         for over in self._awaiting.pop(needed.url):
             over.done()
 
-    def _exchange(self, page: Page, finishing: list[Processor]) -> Steps:
+    def _exchange(self, page: Page, finishing: list[Processor], writes: bool = True) -> Steps:
         stages = self._stages
         yield from stages.fetch(page, finishing)
         assert page.response
         if page.status > 0 and not (page.prerequisite and status.may_pass(page.status)):
             yield from stages.read(page, waits=False)  # or it might wait for its own parent
-            if not page.response.held:
+            if is_code(page) and not page.prerequisite:
+                yield from stages.chain.extract.steps(page, finishing)
+            if writes and not page.response.held:
                 yield from stages.chain.write.steps(page, finishing)
             stages.release(page)

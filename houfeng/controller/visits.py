@@ -18,6 +18,15 @@ from houfeng.processors.stage import Steps
 from houfeng.reasons import reason
 
 _MOST_PREREQUISITES = 30  # in a row for one URL
+_LARGEST_CHALLENGE = 500_000  # bytes
+
+
+def _may_be_challenge(page: Page) -> bool:
+    """An error that would be tried again, with a page that holds a script."""
+    wire = page.response and page.response.wire
+    if not (wire and status.may_pass(page.status) and wire.payload.size < _LARGEST_CHALLENGE):
+        return False
+    return b"<script" in wire.content(listed=False)[0].lower()
 
 
 class Visit:
@@ -116,13 +125,20 @@ class Visits:
         link, stages, retries = visit.link, self._stages, self._retries
         yield from stages.fetch(page, finishing)
         self._rest(visit, page)
+        if early := page.status >= 400 and _may_be_challenge(page):  # a step may get past it, and change the status
+            yield from stages.read(page)
+            if not page.again:
+                yield from stages.extract(page, finishing)
         if retries.postpones(page, link, page.site, self._clock.now()):
             return self._completion.postponed(page, link)
         if page.status > 0:
-            yield from stages.read(page)
+            if not early:
+                yield from stages.read(page)
             if page.again and retries.retry(link, page.site, self._clock.now(), 0.0):
                 return None
-            yield from stages.digest(page, finishing)
+            if not early:
+                yield from stages.extract(page, finishing)
+            yield from stages.keep(page, finishing)
         return self._completion.complete(page, link, finishing)
 
     def _prerequisite(self, visit: Visit, page: Page, needed: Page) -> Steps:
@@ -148,7 +164,7 @@ class Visits:
         else:
             yield from stages.read(needed)
             if "probe" not in needed.notes:
-                yield from stages.digest(needed, finishing)
+                yield from stages.keep(needed, finishing)
             self._completion.complete_prerequisite(needed, link, finishing)
         self._rest(visit, needed)
         stages.release(needed)
@@ -162,7 +178,7 @@ class Visits:
             self._rest(visit, page)
             if page.status > 0:
                 yield from self._stages.read(page)
-                yield from self._stages.digest(page, finishing)
+                yield from self._stages.keep(page, finishing)
             self._relay.reply(page)
             self._completion.complete_relayed(page, finishing)
 

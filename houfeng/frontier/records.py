@@ -30,6 +30,9 @@ class Visit(msgspec.Struct, array_like=True, gc=False):
     note: str = ""  # where it redirects, or why it failed
     seed: str = ""
     notes: str = ""  # as in the last column of crawl.log
+    chunked: bool | None = None  # whether the archived body has transfer framing
+    shown: str = ""  # if the page was rendered, a digest of what it showed
+    place: tuple[str, int] | None = None  # the WARC file and offset of a reply that a render may need again
 
 
 class Refusal(msgspec.Struct, array_like=True, gc=False):

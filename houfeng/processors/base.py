@@ -22,6 +22,7 @@ _DEFAULT_STEPS = {
         "login": "prefetch.login:LogIn",
     },
     "fetch": {
+        "routes": "fetch.routes:FetchRoute",
         "http": "fetch.http:FetchHttp",
     },
     "extract": {
@@ -36,6 +37,7 @@ _DEFAULT_STEPS = {
         "json-links": "extract.steps:JsonLinks",
         "playlist-links": "extract.steps:PlaylistLinks",
         "document-links": "extract.steps:DocumentLinks",
+        "browser": "extract.browser:RenderPages",
         "robots-meta": "extract.steps:RobotsMeta",
         "acting-links": "extract.acting:MarkActingLinks",
     },

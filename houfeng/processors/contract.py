@@ -14,6 +14,7 @@ from houfeng.status import MEANING
 _FIXED = (
     *("url", "host", "site", "prerequisite", "needed_by", "scratch", "started", "duration", "crawl_delay", "size"),
     *("digest", "unchanged", "archived", "archived_size", "link_count", "again", "needs"),
+    *("shown", "unfinished"),
 )
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _OURS = ("host", "content-length", "transfer-encoding")

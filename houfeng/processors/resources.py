@@ -1,8 +1,8 @@
 """What a crawl hands to the steps of its chain, as `self.crawl`."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 from houfeng.clock import Clock
 from houfeng.frontier.queues import Queues
@@ -16,7 +16,7 @@ from houfeng.storage.commit_log import CommitLog
 
 
 class FetchMore(Protocol):
-    def __call__(self, request: Request, page: Page, turn: bool = False) -> Awaitable[Page]:
+    def __call__(self, request: Request, page: Page, turn: bool = False, replaces: bool = False) -> Awaitable[Page]:
         """See `houfeng.controller.subrequests`."""
 
 
@@ -32,6 +32,8 @@ class Resources:
     commit_log: CommitLog  # to append to in `finished`
     note_loss: NoteLoss
     fetch: FetchMore
+    rest: Callable[[Page], Awaitable[None]]  # wait for the delay of the page's host
     soon: Callable[[Callable[[], None]], object]  # call a function after this turn of the loop
     fail: Callable[[Reason], None]  # end the job with exit code 1
     stopping: Callable[[], bool]  # whether the job is pausing or ending
+    common: dict[type, Any] = field(default_factory=dict)  # what several steps share, by its class

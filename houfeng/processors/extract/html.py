@@ -51,6 +51,7 @@ def _plans(agent: str, embeds: bool) -> tuple[Plan, Plan]:
         "turns": "a::attr(tagname)",  # where the EasySite CMS keeps the targets of its pager
         "small": _SMALL,
         "scripts": "script::text",
+        "loaded": "script::attr(src)",
         "units": "script[querydata]",  # see `pagers.units`
         "handlers": "[onclick]::attr(onclick)",
         "menus": "option::attr(value), [data-href]::attr(data-href)",

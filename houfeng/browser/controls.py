@@ -1,0 +1,143 @@
+"""Chooses what to press. Only what turns a page, opens a row or shows another list is ever chosen."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from houfeng.browser.view import Control, Row, View
+from houfeng.browser.wording import DETAILS, MORE, OTHER_WIDGET, PAGER, UNSAFE
+from houfeng.text import paging
+
+_NEXT_NAME = re.compile(r"(?<![a-z])next|[a-z]Next|(?:arrow|chevron|angle|caret)[-_]?right")
+_OFF = re.compile(r"disable|inactive|\bgr[ae]y\b", re.I)
+_CURRENT = re.compile(r"(?<![a-z])(?:active|cur|curr|current\w*|on|selected|this\w*|now|checked)(?![a-z])", re.I)
+_TAB = re.compile(r"(?<![a-z])tabs?(?![a-z])|tablist", re.I)
+_LANGUAGE = re.compile(r"english|中文|[简繁簡][体體]|日本語|^en$|language|无障碍|长者|关怀|theme|dark", re.I)
+_HEADLINE = 13  # characters; a text this long may well speak of deleting or voting
+
+
+class Move(NamedTuple):
+    kind: str  # next, number, more, menu, tab or scroll
+    group: str = ""
+    control: int = -1  # its index
+    option: int = -1
+    text: str = ""
+    beside: str = ""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return f"tab {self.text}" if self.kind == "tab" else self.kind, self.group
+
+
+def moves(view: View, turns: Counter[str]) -> Iterator[Move]:
+    """The ways to see more, surest first. `turns` counts the presses so far by pager."""
+    safe = [each for each in view.controls if not each.in_form and each.beside and not _is_other(each)]
+    live = [each for each in safe if not (each.link or each.disabled or _OFF.search(each.names))]
+    linked = {each.group for each in safe if each.link and paging.is_next(each.text or each.label)}
+    worded = [each for each in live if _is_next(each) and each.group not in linked]
+    arrows = [each for each in worded if not re.search(r"\w", each.text) and not _is_plain_next(each.label)]
+    yield from (_move("next", each) for each in worded if each not in arrows)
+    for group, members in groupby(sorted(safe, key=lambda each: each.group), lambda each: each.group):
+        if group not in linked and (number := _next_number(list(members), turns[group])) and number in live:
+            yield _move("number", number)
+    yield from (_move("next", each) for each in arrows)
+    yield from (_move("more", each) for each in live if _is_more(each))
+    for each in live:
+        if _is_page_menu(each) and each.chosen + 1 < len(each.options):
+            yield _move("menu", each, each.chosen + 1)
+    if view.scrolls:
+        yield Move("scroll")
+    for each in live:
+        tab = each.pressable and each.text and _TAB.search(f"{each.names} {each.around}") and not _is_current(each)
+        if tab and not _LANGUAGE.search(each.text) and not paging.is_turn(each.text):
+            yield _move("tab", each)
+
+
+def _move(kind: str, control: Control, option: int = -1) -> Move:
+    return Move(kind, control.group, control.index, option, control.text, control.beside)
+
+
+def _is_other(control: Control) -> bool:
+    """Whether it acts, or belongs to a rating, a calendar or the like."""
+    names = f"{control.names} {control.around}"
+    if UNSAFE.search(f"{control.text} {control.label} {control.names}"):
+        return True
+    return bool(OTHER_WIDGET.search(names) and not PAGER.search(names))
+
+
+def _is_plain_next(text: str) -> bool:
+    """As "Next page" is and "Next 5 pages" is not."""
+    return paging.is_next(text) and bool(re.search(r"\w", text)) and not re.search(r"\d", text)
+
+
+def _is_next(control: Control) -> bool:
+    if re.search(r"\w", control.text):
+        return paging.is_next(control.text) and not re.search("[篇章张張]", control.text)
+    if not control.pressable or control.options:
+        return False
+    if control.label and not paging.is_next(control.label) and paging.is_turn(control.label):
+        return False
+    named = _NEXT_NAME.search(control.names) or paging.is_next(control.text)
+    paged = PAGER.search(f"{control.names} {control.around}")
+    return paging.is_next(control.label) or bool(named and (paged or control.text))
+
+
+def _is_more(control: Control) -> bool:
+    """A bare "more" is often a menu of actions, so that needs to look like a button of the list."""
+    text = control.text or control.label
+    return bool(MORE.fullmatch(text)) and not re.search(
+        "dropdown|menu|share|action", control.around + control.names, re.I
+    )
+
+
+def _is_current(control: Control) -> bool:
+    return control.current or bool(_CURRENT.search(control.names))
+
+
+def _next_number(members: list[Control], turns: int) -> Control | None:
+    numbered = [(number, each) for each in members if (number := paging.page_number(each.text)) is not None]
+    numbers = [number for number, _ in numbered]
+    if len(numbers) < 2 or numbers != sorted(set(numbers)):
+        return None
+    marked = [number for number, each in numbered if _is_current(each)]
+    marked = marked or [number for number, each in numbered if each.disabled or not each.pressable]
+    named = any(PAGER.search(f"{each.names} {each.around}") for _, each in numbered)
+    if len(marked) != 1 and not named:  # such as the marks of a rating
+        return None
+    wanted = (marked[0] if len(marked) == 1 else 1 + turns) + 1
+    if found := next((each for number, each in numbered if number == wanted), None):
+        return found if found.pressable or named else None
+    before = max((each.index for number, each in numbered if number < wanted), default=-1)
+    return next((each for each in members if each.index > before and each.text in ("...", "…", ">>")), None)
+
+
+def _is_page_menu(control: Control) -> bool:
+    numbers = [paging.page_number(re.sub(r" ?/ ?\d+", "", option)) for option in control.options]
+    worded = PAGER.search(f"{control.names} {control.around} {control.label}") or "页" in "".join(control.options[:1])
+    jumps = worded or re.search("page|jump|goto", control.names + control.label + "".join(control.options[:1]), re.I)
+    return len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)) and bool(jumps or control.pressable)
+
+
+def rows(view: View) -> list[Row]:
+    """The rows of lists and the items of menus: texts that differ from their neighbours, and name no action."""
+    texts: dict[str, set[str]] = {}
+    for row in view.rows:
+        texts.setdefault(row.group, set()).add(row.text)
+    chosen: dict[tuple[str, str], Row] = {}
+    for row in view.rows:
+        short, details = len(row.text) < _HEADLINE, DETAILS.fullmatch(row.text)
+        if (
+            short
+            and not details
+            and (UNSAFE.search(row.text) or _LANGUAGE.search(row.text) or paging.is_turn(row.text))
+        ):
+            continue
+        if details or not short or (len(texts[row.group]) > 1 and (row.menu or len(row.text) >= 3)):
+            chosen.setdefault(name(row), row)
+    return list(chosen.values())
+
+
+def name(row: Row) -> tuple[str, str]:
+    return row.text, row.beside * bool(DETAILS.fullmatch(row.text))

@@ -1,0 +1,48 @@
+// Presses and scrolls. What to press is chosen outside.
+
+function click(element) {
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    element.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true, view: window }));
+  }
+}
+
+/** Press a control, or choose an option of a menu. */
+function press(index, option) {
+  const element = pressables[index];
+  holding = false;
+  if (option < 0) return click(element.querySelector("a, button") || element);
+  element.selectedIndex = option;
+  for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true }));
+}
+
+/** Press a row while the page is held at its address. Returns where it leads, if that is known at once. */
+async function open(index) {
+  holding = true;
+  destinations.length = 0;
+  click(pressables[index]);
+  await sleep(0);
+  return opened();
+}
+
+const isAttached = (index) => !!pressables[index]?.isConnected;
+
+/** Scroll the page, and each part of it that scrolls, to the end. It stops on the way for what loads on coming into view. */
+async function scroll() {
+  holding = false;
+  const scrollable = (each) => each.scrollHeight > each.clientHeight + 20 && each.clientHeight > 100 && /auto|scroll/.test(getComputedStyle(each).overflowY);
+  const boxes = [document.scrollingElement, ...[...within(document.body)].filter((node) => node.nodeType === 1 && scrollable(node)).slice(0, 4)];
+  for (const box of boxes.filter(Boolean)) {
+    const end = box.scrollHeight - box.clientHeight;
+    const step = Math.max(box.clientHeight * 0.9, (end - box.scrollTop) / 12);
+    const stops = end - box.scrollTop < 2 ? [Math.max(0, end - box.clientHeight)] : []; // leave the end, to come to it anew
+    for (let top = box.scrollTop + step; top < end; top += step) stops.push(top);
+    for (const top of [...stops, end]) {
+      box.scrollTop = top;
+      await Promise.race([new Promise(native.frame), sleep(500)]);
+      await sleep(0);
+    }
+    if (end < 2) (box === document.scrollingElement ? document : box).dispatchEvent(new Event("scroll", { bubbles: true }));
+  }
+}
+
+Object.defineProperty(window, "__houfeng", { value: { rest, hurry, halt, look, markup, opened, press, open, isAttached, scroll } });

@@ -1,0 +1,163 @@
+"""What a page, as it was served, shows of content that only its scripts can bring."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from houfeng.browser.wording import MORE
+from houfeng.text import paging
+
+_WRITES = re.compile(r"innerHTML|\.write(?:ln)?\(|\.(?:append\w*|html|insertAdjacent\w+|replaceChildren|load|mount)\(")
+_ASKS = re.compile(r"fetch\(|XMLHttp|\.ajax\(|getJSON|\$\.(?:get|post)\(|axios|\.load\(|\.src\s*=")
+_TESTS = re.compile(r"cookie|eval\(|\.submit\(|reload\(")
+_SCROLLS = re.compile(r"""IntersectionObserver|onscroll|["']scroll["']|\.scroll\(|infinite-?scroll""", re.I)
+_LOOPS = re.compile(r"\bfor\s*\(|[eE]ach\(|\.map\(")
+_CODE_TYPES = ("", "module", "text/javascript", "application/javascript", "application/x-javascript")
+_IDLE = re.compile(
+    r"share|\bads?\b|advert|adsby|gpt|sponsor|count|hits|visit|clock|time|date|clear|mask|overlay|shade|icon|banner|weather"
+    r"|modal|popup|dialog|toast|tooltip|foot|suggest|slide|swiper|dots?\b|comment|disqus|captcha|cookie|consent|qr|erweima"
+    r"|player|video|chart|\bmap\b|top\b|line\b|logo|\bbg\b|blank|space|progress|fb-root|search|login|tips?\b|msg|error",
+    re.I,
+)
+_CONTENT = re.compile(r"list|\bapp\b|\broot\b|content|news|article|result|feed|\bpag(?:er|ing|ination)|detail", re.I)
+_LOADING = re.compile(
+    r"\W*(?:loading(?: \w+)?|(?:正在|数据|努力|拼命)?(?:加[载載]|[载載]入)(?:中|数据|更多)?"
+    r"|[上下][拉滑]加载更多)\W*(?:请稍[候后等]\W*)?",
+    re.I,
+)
+_SLOTS = frozenset(["div", "ul", "ol", "dl", "tbody", "table", "main", "article", "section"])
+_BINDINGS = ("v-for", "ng-repeat", "x-for", "ms-for", "ms-repeat", "hx-get", "data-infinite-scroll", "infinite-scroll")
+_HANDLERS = ("onclick", "@click", "v-on:click", "ng-click", "data-id", "data-href", "data-url")
+_PRESSABLE = ("onclick", "role", "id", "data-page", "@click")
+_LITERAL = re.compile(r"""(?:open\(|location\S*\s*=)\s*["'][^"']+["']\s*(?:[,);]|$)""")
+_ROUTE = re.compile(r"#(?:!/?|/)[^/]")
+_CHALLENGES = frozenset({202, 400, 401, 403, 405, 412, 429, 468, 503, 512, 521})
+_CHALLENGE = re.compile(
+    r"captcha|challenge|turnstile|are (?:a )?human|not a robot|(?:人机|安全|滑[块动])验证|验证码", re.I
+)
+_BARE = 60  # characters of text, up to which a page shows nothing
+_THIN = 200
+_ARTICLE = 250  # characters in paragraphs, from which a page has content of its own
+
+
+class Evidence(NamedTuple):
+    """`causes` are (kind, detail), the weightiest first. A page with `content` of its own is likely whole as it is."""
+
+    causes: list[tuple[str, str]]
+    content: bool
+
+    @property
+    def blank(self) -> bool:
+        return bool(self.causes) and self.causes[0][0] in ("blank", "challenge")
+
+
+def may_act(script: str) -> bool:
+    """Whether an inline script could change the page at all."""
+    return "(" in script or "innerHTML" in script or "cookie" in script
+
+
+def may_challenge(status: int, body: bytes) -> bool:
+    """Whether a reply has a status that challenges use, and a script."""
+    return status in _CHALLENGES and len(body) < 500_000 and b"<script" in body.lower()
+
+
+def is_challenge(markup: str) -> bool:
+    """Whether a page that shows next to nothing speaks of a test."""
+    return bool(_CHALLENGE.search(markup[:200_000]))
+
+
+def examine(tree: Any, links: int) -> Evidence:
+    """`tree` is from `houfeng.text.html.parse`, and `links` how many links the page is known to have."""
+    scripts = [each for each in tree.iter("script") if each.get("type", "").lower().partition(";")[0] in _CODE_TYPES]
+    inline, loads = "\n".join(each.text or "" for each in scripts), any(each.get("src") for each in scripts)
+    texts = [text for text in map(str.strip, tree.xpath("body//text()[not(ancestor::a|ancestor::noscript)]")) if text]
+    size, content = sum(map(len, texts)), sum(len(text) for text in texts if len(text) >= 30) >= _ARTICLE
+    writes, causes = bool(_WRITES.search(inline)), []
+    tests = _TESTS.search(inline)
+    bare = size < _BARE and (loads or writes or tests or _ASKS.search(inline))
+    if links <= 2 and (bare or (size < _THIN and tests and "location" in inline)):
+        causes.append(("blank", ""))
+    if loads or writes or _ASKS.search(inline) or "open(" in inline or "location" in inline or "submit(" in inline:
+        causes += dict.fromkeys(_in_elements(tree.find("body"), inline, loads, content))
+    if _SCROLLS.search(inline) and _ASKS.search(inline) and not content:
+        causes.append(("scroll", ""))
+    if writes and _LOOPS.search(inline) and "href" in inline and (_ASKS.search(inline) or not content):
+        causes.append(("script", ""))
+    order = ("blank", "pager", "routes", "rows", "scroll", "template", "empty", "script")
+    return Evidence(sorted(causes, key=lambda cause: order.index(cause[0]))[:8], content)
+
+
+def _in_elements(body: Any, inline: str, loads: bool, content: bool) -> Iterator[tuple[str, str]]:
+    rows = 0
+    for element in body.iter():
+        tag, get, text = element.tag, element.get, (element.text or "").strip()
+        href = get("href", "").strip() if tag == "a" else ""
+        if _ROUTE.search(href):
+            yield "routes", ""
+        if href and not href.lower().startswith(("#", "javascript")):
+            continue
+        if text:
+            if len(text) <= 30 and _is_control(element, text):
+                yield "pager", "" if text.isdigit() else text
+            elif len(text) <= 20 and _LOADING.fullmatch(text):
+                yield "empty", text
+            elif "{{" in text and "}}" in text and tag not in ("code", "pre", "span", "textarea"):
+                yield "template", ""
+        elif not len(element) and (tag in _SLOTS or "-" in tag) and (name := _slot(element, inline, loads, content)):
+            yield "empty", name
+        if names := element.keys():
+            if any(name in _BINDINGS for name in names):
+                yield "template", ""
+            elif (
+                not text and _is_control(element, get("value") or get("aria-label") or get("title") or get("alt") or "")
+            ) or (tag == "select" and "page" in f"{get('name')} {get('id')} {get('onchange')}".lower()):
+                yield "pager", ""
+            rows += bool(href or any(name in _HANDLERS for name in names)) and _is_row(element, href)
+    if rows >= 3:
+        yield "rows", ""
+
+
+def _is_control(element: Any, text: str) -> bool:
+    """Whether it says next, more or 2, can be pressed, and is no link."""
+    number = text == "2"
+    if not (number or MORE.fullmatch(text) or (paging.is_next(text) and not re.search("[篇章张張]", text))):
+        return False
+    chain = [element, *(each for each, _ in zip(element.iterancestors(), range(2), strict=False))]
+    names = " ".join(f"{each.get('class', '')} {each.get('id', '')}" for each in chain)
+    href = next((each.get("href", "").strip().lower() for each in chain if each.tag == "a"), "")
+    if (href and not href.startswith(("#", "javascript"))) or "disabled" in names or "disabled" in element.attrib:
+        return False
+    pressable = any(each.tag in ("a", "button", "input") or any(map(each.get, _PRESSABLE)) for each in chain[:2])
+    if not any(map(str.isalpha, text)):  # a number or an arrow
+        linked = chain[-1].xpath(".//a[@href and not(starts-with(@href, '#') or starts-with(@href, 'java'))]")
+        return bool("pag" in f"{names} {href} {element.get('onclick')}".lower() and (pressable or not linked))
+    return pressable or "pointer" in element.get("style", "") or bool(re.search("more|next", names, re.I))
+
+
+def _slot(element: Any, inline: str, loads: bool, content: bool) -> str:
+    """The name of an empty element that a script is likely to fill with content."""
+    own, names = element.get("id", ""), f"{element.get('id', '')} {element.get('class', '')}".replace("_", " ")
+    if _IDLE.search(names) and not re.search("list", names, re.I):
+        return ""
+    named = bool(own) and re.search(f"""["'#]{re.escape(own)}["' ]""", inline) is not None
+    is_list = element.tag in ("ul", "ol", "tbody", "main", "article") or "-" in element.tag
+    if content:
+        likely = bool(own and _CONTENT.search(names) and (named or is_list))
+    else:
+        likely = (
+            named
+            or bool(loads and (own or _CONTENT.search(names) or is_list))
+            or (is_list and bool(_WRITES.search(inline)))
+        )
+    return (f"#{own}" if own else f".{names.split()[0]}" if names.strip() else element.tag) * likely
+
+
+def _is_row(element: Any, href: str) -> bool:
+    """A headline that opens on a click, unless the address stands in the handler for anyone to read."""
+    if href.startswith("#") and len(href) > 1 and not element.get("onclick"):
+        return False
+    if _LITERAL.search(f"{href} {element.get('onclick', '')}"):
+        return False
+    if element.xpath(".//a[@href and not(starts-with(@href, '#') or starts-with(@href, 'java'))]"):
+        return False
+    return 6 <= len("".join(element.itertext()).strip()) <= 500

@@ -1,0 +1,68 @@
+"""Learns, for each site and URL pattern, whether rendering adds anything."""
+
+import re
+from collections.abc import MutableMapping
+from typing import Any
+
+from xxhash import xxh32_hexdigest
+
+from houfeng.browser.evidence import Evidence
+
+# A pattern has credit. A render that adds nothing costs one, and one that adds something earns more.
+_CREDIT = {True: 2, False: 5}  # at first, by whether the page has content of its own
+_EARNED = {True: 2, False: 5}
+_MOST_CREDIT = 30
+_FIRST_PROBE = 16  # pages left unrendered, after which one is tried again; then four times as many, and so on
+_SITE_PATIENCE = 6  # renders for just the same causes, in any patterns, of which none added anything
+
+
+def pattern(url: str) -> str:
+    """The URL without what differs from one page of a kind to the next."""
+    _, _, host, rest = url.split("/", 3)
+    path, _, query = rest.replace("#", "/#/").partition("?")
+    *folders, name = (re.sub(r"\d+", "0", each) for each in path.split("/"))
+    if name and not re.match("index|list|default", name, re.I) and (folders or not re.fullmatch(r"[\w.]{1,12}", name)):
+        name = "*" + "".join(re.findall(r"\.\w{1,5}$", name))
+    folders = ["*" if len(each) > 20 or each.count("-") > 1 or "%" in each else each for each in folders[:6]]
+    keys = sorted({part.partition("=")[0][:20] for part in query.split("&")[:10] if "=" in part})
+    return "/".join([host, *folders, name]) + "?" * bool(keys) + "&".join(keys)
+
+
+class Experience:
+    """In `state`, under "pattern ...", are its credit and the pages left unrendered since that ran out. Under
+    "causes ..." is how many renders for those causes on that host added nothing, or -1 once one did.
+    """
+
+    def __init__(self, state: MutableMapping[str, Any]) -> None:
+        self._state = state
+
+    def _keys(self, url: str, evidence: Evidence) -> tuple[str, str]:
+        causes = xxh32_hexdigest(repr(evidence).encode(errors="replace"))
+        return (
+            f"pattern {pattern(url)} {evidence.causes[0][0]} {evidence.content:d}",
+            f"causes {url.split('/')[2]} {causes}",
+        )
+
+    def _record(self, url: str, evidence: Evidence) -> tuple[int, int]:
+        own, site = self._keys(url, evidence)
+        idle = self._state.get(site, 0) >= _SITE_PATIENCE * (1 if evidence.content else 3)
+        credit, skipped = self._state.get(own) or (0 if idle else _CREDIT[evidence.content], 0)
+        return credit, skipped
+
+    def wants(self, url: str, evidence: Evidence) -> bool:
+        """Whether to render the page. A page that is not rendered is counted."""
+        credit, skipped = self._record(url, evidence)
+        if credit > 0:
+            return True
+        self._state[self._keys(url, evidence)[0]] = 0, skipped + 1
+        return any(skipped + 1 == _FIRST_PROBE * 4**n for n in range(12))
+
+    def learn(self, url: str, evidence: Evidence, added: bool) -> None:
+        own, site = self._keys(url, evidence)
+        credit, skipped = self._record(url, evidence)
+        if added:
+            self._state[own] = min(_MOST_CREDIT, credit + _EARNED[evidence.content]), 0
+        else:
+            self._state[own] = max(0, credit - 1), skipped
+        if (barren := self._state.get(site, 0)) >= 0:
+            self._state[site] = -1 if added else barren + 1

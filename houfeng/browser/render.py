@@ -1,0 +1,158 @@
+"""One render: load the page, read it, and turn the pages of its lists until nothing new comes."""
+
+import re
+from collections import Counter
+from html import escape
+
+from houfeng.browser import controls
+from houfeng.browser.controls import Move
+from houfeng.browser.repeat import Repeater
+from houfeng.browser.rows import Rows
+from houfeng.browser.session import Session
+from houfeng.browser.tab import Tab
+from houfeng.browser.task import Rendering, Task
+from houfeng.browser.view import View
+
+_TEXT_TURNS = 50  # that bring text and no links
+_BARREN_TURNS = 3  # in a row, that show other items but no new ones
+_PARAGRAPH_END = re.compile(r"</p>|(?=</div>)|$")
+
+
+class Render:
+    """It fills `found` as it goes, so that a crash keeps what came before."""
+
+    def __init__(self, tab: Tab, task: Task, found: Rendering) -> None:
+        self._task, self._found = task, found
+        self._session = Session(tab, task, found)
+        self._rows, self._repeater = Rows(self._session), Repeater(self._session)
+        self._seen: set[str] = set()  # the links, rows and lines that the tab has shown
+        self._text_turns = 0
+        self._presses: Counter[str] = Counter()  # by pager
+        self._barren: Counter[tuple[str, str]] = Counter()
+        self._spent: set[tuple[str, str]] = set()
+
+    async def run(self) -> None:
+        session, traffic, found = self._session, self._session.traffic, self._found
+        try:
+            await session.answered(traffic.lend_cookies())
+            await session.load()
+            await session.answered(traffic.keep_cookies())
+            found.document = traffic.document if traffic.reloads else None
+            found.left_for, traffic.left_for, session.view.opened = traffic.left_for, [], []
+            self._take()
+            await self._keep_markup()
+            if traffic.document.status < 400:
+                await self._turn_pages()
+            found.gaps += [f"no reply from {url}" for url in traffic.failures[:1]]
+            if self._task.client.logged_in:
+                found.gaps += [f"while logged in, nothing is posted to {url}" for url in traffic.withheld[:1]]
+        finally:
+            session.end()
+
+    async def _keep_markup(self) -> None:
+        view, found = self._session.view, self._found
+        markup = await self._session.run(str, "markup")
+        if view.base.partition("#")[0] != self._task.url.partition("#")[0]:
+            markup = re.sub("<head[^>]*>", lambda head: f'{head[0]}<base href="{escape(view.base)}">', markup, count=1)
+        found.markup, found.lines, found.in_markup = markup, view.lines, {url for url, _ in view.links}
+
+    def _take(self) -> tuple[list[str], list[str]]:
+        """Note what the tab shows. Returns its new links and rows, and its new lines of text."""
+        view, traffic, found = self._session.view, self._session.traffic, self._found
+        links = {url: "" for url in (*view.opened, *traffic.left_for) if url.startswith("http")}
+        for url, anchor in view.links:
+            links[url] = max(links.get(url, ""), anchor, key=len)
+        found.add(links)
+        found.embeds |= dict.fromkeys(view.embeds + traffic.embeds)
+        traffic.left_for, traffic.embeds = [], []
+        items = [*(url for url, _ in view.links), *(" ".join(controls.name(row)) for row in controls.rows(view))]
+        new = [item for item in dict.fromkeys(items) if item not in self._seen]
+        lines = [line for line in view.lines if undated(line) not in self._seen]
+        self._seen.update(new, map(undated, lines))
+        return new, lines
+
+    async def _turn_pages(self) -> None:
+        task, found, session = self._task, self._found, self._session
+        await self._rows.open()
+        while task.max_turns and (move := self._choose()):
+            if found.turns >= task.max_turns:
+                found.gaps += [f"the list goes on after {found.turns} turns"] * (move.kind not in ("scroll", "tab"))
+                return
+            known = len(found.links)
+            if not await self._turn(move):
+                continue
+            found.turns += 1
+            session.path.append(move)
+            data = session.traffic.data
+            await self._rows.open()
+            if task.enough(fresh := list(found.links)[known:]):
+                return
+            if move.kind != "tab" and await self._repeater.take_over(data, fresh, self._presses[move.group]):
+                if self._repeater.had_enough:
+                    return
+                self._spend_list(move)
+
+    def _choose(self) -> Move | None:
+        """A list that another page of the site has too is turned only once."""
+        for move in controls.moves(self._session.view, self._presses):
+            mark, first = hash((move.key, move.beside)), move.kind == "tab" or not self._presses[move.group]
+            if move.key in self._spent or (first and move.beside and mark in self._task.done):
+                continue
+            if first:
+                self._found.done.add(mark)
+            return move
+        return None
+
+    async def _turn(self, move: Move) -> bool:
+        """Make the move, and say whether it brought anything new."""
+        session, before = self._session, self._session.view
+        await session.make(move)
+        elsewhere = session.view.opened or session.traffic.left_for  # its pages have addresses, so the crawl takes them
+        new, lines = self._take()
+        if not (new or elsewhere or _is_prose(lines)):
+            await session.rest(hurry=True)
+            new, lines = self._take()
+        self._presses[move.group] += 1
+        if move.kind == "tab":
+            self._spent = {key for key in self._spent if key[0].startswith("tab")} | {move.key}
+            self._presses.clear()
+        if new or await self._keep_text(before, lines):
+            self._barren[move.key] = 0
+            return True
+        self._barren[move.key] += 1
+        if elsewhere:
+            self._spend_list(move)
+        elif self._barren[move.key] >= _BARREN_TURNS or session.view.links == before.links:
+            self._spent.add(move.key)
+        return False
+
+    def _spend_list(self, move: Move) -> None:
+        """Press no other control of this list either."""
+        moves = list(controls.moves(self._session.view, self._presses))
+        lists = {each.beside for each in moves if each.group == move.group}
+        self._spent |= {move.key, *(each.key for each in moves if each.kind != "tab" and each.beside in lists)}
+
+    async def _keep_text(self, before: View, lines: list[str]) -> bool:
+        """Add the part of a text that a turn has brought, if it did."""
+        found = self._found
+        if not _is_prose(lines) or self._text_turns >= _TEXT_TURNS:
+            return False
+        self._text_turns += 1
+        shown = set(self._session.view.lines)
+        gone = [line for line in before.lines if line not in shown and len(line) >= 20]
+        if not gone:
+            await self._keep_markup()
+        elif (at := found.markup.rfind(escape(gone[-1][-20:], quote=False))) >= 0:
+            at = next(_PARAGRAPH_END.finditer(found.markup, at)).end()
+            added = "".join(f"<p>{escape(line, quote=False)}</p>" for line in lines)
+            found.markup, found.lines = found.markup[:at] + added + found.markup[at:], found.lines + lines
+        return True
+
+
+def undated(line: str) -> str:
+    """So that a clock or a counter says nothing new."""
+    return re.sub(r"\d+", "", line)
+
+
+def _is_prose(lines: list[str]) -> bool:
+    return sum(len(line) for line in lines if len(line) >= 20) >= 60

@@ -1,0 +1,61 @@
+"""Reads the rest of a list without the browser, once two turns have shown how its requests and replies go."""
+
+from houfeng.browser import lists
+from houfeng.browser.session import Session
+from houfeng.messages import Request, Response
+
+
+class Repeater:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._templates = lists.Templates()
+        self._last: Request | None = None
+        self._doubted = False
+        self.had_enough = False
+
+    async def take_over(self, data: list[tuple[Request, Response]], fresh: list[str], turns: int) -> bool:
+        """Told of each turn's replies and new links. True if it has read the list to its end."""
+        before, self._last = self._last, None if self._doubted else self._list_request(data, fresh)
+        return await self._repeat(before, self._last, turns) if before and self._last else False
+
+    def _list_request(self, data: list[tuple[Request, Response]], fresh: list[str]) -> Request | None:
+        """The request whose reply gives just the links that the turn showed."""
+        shown = self._session.found.links
+        for request, response in data[:10] if fresh else ():
+            reply = lists.Reply(response)
+            self._templates.learn(reply.records, {url: shown[url] for url in fresh})
+            if (links := self._links_of(reply)) and set(fresh) <= links.keys() <= shown.keys():
+                return request
+        return None
+
+    def _links_of(self, reply: lists.Reply) -> dict[str, str] | None:
+        """None if the reply is a failure, or holds an item for which no link is sure."""
+        items = [self._templates.link(record) for record in reply.records if self._templates.is_item(record)]
+        if not reply.understood or None in items:
+            return None
+        return dict(filter(None, items)) or reply.anchors(self._session.view.base)
+
+    async def _repeat(self, before: Request, last: Request, turns: int) -> bool:
+        """On any doubt the browser goes on, and is given the replies that came meanwhile."""
+        session, task, found = self._session, self._session.task, self._session.found
+        sent: list[Request] = []
+        while found.turns < task.max_turns and (request := lists.following(before, last, turns + len(sent))):
+            await task.client.pause()
+            sent.append(request)
+            reply = lists.Reply(await session.traffic.send(request, "data"))
+            links = self._links_of(reply)
+            if links is None or not (links or reply.is_empty):
+                self._doubted = True
+                session.traffic.forget(sent)
+                found.turns, found.repeated = found.turns - len(sent) + 1, found.repeated - len(sent) + 1
+                return False
+            if not (new := {url: anchor for url, anchor in links.items() if url not in found.links}):
+                return True
+            found.add(new)
+            found.embeds |= dict.fromkeys(reply.images(session.view.base))
+            found.turns, found.repeated = found.turns + 1, found.repeated + 1
+            if task.enough(list(new)):
+                self.had_enough = True
+                return True
+            before, last = last, request
+        return False

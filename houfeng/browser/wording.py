@@ -1,0 +1,32 @@
+"""The words and class names by which controls are known, beside the page turns of `houfeng.text.paging`."""
+
+import re
+
+# A first sieve, which data/read.js applies to every short text. It must be valid in JavaScript too.
+MAY_TURN = r"^\W*\d{1,6}\W*$|^[^\p{L}\p{N}]{1,3}$|[页頁]|next|older|more|page|次|更多|加[载載]|展[开開]|全文|show|load"
+
+MORE = re.compile(
+    r"\W*(?:(?:load|show|see|view|get|fetch) (?:\d+ )?(?:more|older|earlier|all)(?: \w+){0,2}|more(?: \w+)?"
+    r"|(?:点击|點擊)?(?:查看|加载|加載|载入|載入|显示|顯示|展开|展開|浏览|获取)?更[多早]\w{0,4}|[继繼][续續]加[载載]|再看\w{1,4}"
+    r"|(?:点击|點擊)?(?:加载|加載|展开|展開)(?:全文|全部|剩余\w*|下一?[页頁])|もっと見る)\W*(?:\d+\W*)?",
+    re.I,
+)
+DETAILS = re.compile(
+    r"\W*(?:(?:查看|阅读|閱讀|了解)?(?:详[情细]|詳[情細]|全文)|查看|(?:view )?details?|view|read more)\W*", re.I
+)
+UNSAFE = re.compile(
+    r"(?<![a-z])(?:(?:un|dis)?like|(?:up|down)?vote|delete|remove|(?:un)?subscribe|(?:un)?follow|favou?rite|share|report"
+    r"|submit|send|buy|cart|checkout|pay|log ?(?:in|out)|sign ?(?:in|up|out)|register|confirm|accept|agree"
+    r"|publish|reply|edit|save|apply|clear|reset)(?![a-z])"
+    r"|[赞讚]|删|刪|移除|清[空除]|订阅|訂閱|关注|關注|收藏|分享|举报|投票|提交|发[送表布]$|购|支付|登[录陆出錄]|退出|注[册销]|确[认定]"
+    r"|同意|回复|编辑|保存|报名|评[分价]|打分|签到|领取",
+    re.I,
+)
+PAGER = re.compile(
+    r"pagin|pager|paging|page[-_]?(?:bar|box|nav|num|list|link|item|btn|s\b)|laypage|fenye|[\s_-]fy\b", re.I
+)
+OTHER_WIDGET = re.compile(
+    r"(?<![a-z])(?:rat(?:e|ing)s?|stars?|score|grade|poll|votes?|survey|quiz|exam|question\w*|wizard|steps?|stepper"
+    r"|calendar|date-?picker|carousel|swiper|slick|slider?|slides|gallery|player|tour|quantity|qty)(?![a-z])",
+    re.I,
+)

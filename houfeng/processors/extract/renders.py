@@ -1,0 +1,204 @@
+"""Gives a page to the browser, and takes what came of it into the page, its links, the losses and what is learnt."""
+
+import logging
+from collections.abc import MutableMapping
+from typing import Any
+
+from xxhash import xxh3_64_hexdigest
+
+from houfeng.browser.chromium import CannotStart
+from houfeng.browser.evidence import Evidence, is_challenge
+from houfeng.browser.experience import Experience
+from houfeng.browser.pool import Pool
+from houfeng.browser.render import undated
+from houfeng.browser.task import Rendering, Replies, Task
+from houfeng.cache import Bounded
+from houfeng.http.cookies import site_of
+from houfeng.http.sniff import charset
+from houfeng.link import Link
+from houfeng.messages import Response
+from houfeng.order.model import CrawlOrder
+from houfeng.page import Page
+from houfeng.processors.base import Processor
+from houfeng.processors.content import read_response
+from houfeng.processors.extract.render_client import RenderClient
+from houfeng.processors.extract.steps import HandlerLinks, HtmlLinks, InlineScriptLinks
+from houfeng.processors.resources import Resources
+from houfeng.processors.shared_replies import shared_replies
+
+log = logging.getLogger("houfeng")
+
+_FIRST_SPELL = 60.0  # seconds for which a list is turned before its items get their turn; each next spell is doubled
+_POLL_TURNS = 10  # of a list in a crawl that follows an event, which wants only the latest
+_NEW_TEXT = 40  # characters
+_REMEMBERED = 5000  # links, lines, lists and menus of one site
+
+
+class Renders:
+    def __init__(self, crawl: Resources, state: MutableMapping[str, Any], experience: Experience) -> None:
+        self._crawl, self._state, self._experience = crawl, state, experience
+        self._pools: dict[str | None, Pool] = {}
+        self._memory: Bounded[str, set[int]] = Bounded(500)  # by host, what its pages have shown
+        self._memos: Bounded[str, Replies] = Bounded(8)  # of unfinished lists
+        self._warned = False
+
+    async def close(self) -> None:
+        for pool in self._pools.values():
+            await pool.close()
+
+    async def render(self, page: Page, evidence: Evidence, order: CrawlOrder) -> None:
+        self._order = order
+        settings, cause = page.site.browser, _cause(page, evidence)
+        if settings.executable not in self._pools:
+            self._pools[settings.executable] = Pool(settings.executable, order.browser.tabs)
+        pool = self._pools[settings.executable]
+        client = RenderClient(self._crawl, page, order, lambda: pool.waiting(task))
+        task: Task = self._task(page, evidence, order, client)
+        try:
+            found = await pool.render(task)
+        except CannotStart as error:
+            return self._do_without(page, evidence, str(error))
+        page.notes.append(f"rendered:{cause}")
+        if self._is_barred(page, evidence, found):
+            page.notes.append("challenge")
+            self._crawl.note_loss("challenge", page.url, f"status {page.status}")
+            return self._experience.learn(page.url, evidence, added=False)
+        if found.document and found.document is client.reloaded:
+            page.response, page.unchanged = found.document, False
+            read_response(page)
+            page.outlinks.groups = []
+            self._extract(page, (HtmlLinks, HandlerLinks, InlineScriptLinks))
+        added = self._has_added(page, evidence, found) or bool(found.document)
+        self._take(page, evidence, found)
+        if evidence.causes:
+            self._experience.learn(page.url, evidence, added)
+        self._account(page, task, found)
+        return None
+
+    def _task(self, page: Page, evidence: Evidence, order: CrawlOrder, client: RenderClient) -> Task:
+        """A list is broken off when its spell is over, when it has filled a page's links, or when the job pauses."""
+        crawl, settings, spells = self._crawl, page.site.browser, self._state.get(f"unfinished {page.url}", 0)
+        polling, fresh = bool(page.link.previous) and not spells, 0
+        ends = crawl.clock.now() + _FIRST_SPELL * 2 ** min(spells, 10)
+
+        def enough(urls: list[str]) -> bool:
+            nonlocal fresh
+            fresh += (new := sum(map(self._is_new, urls)))
+            full = fresh > page.site.extract.max_links * 0.8
+            page.unfinished = crawl.stopping() or (bool(new) and (full or crawl.clock.now() > ends))
+            return page.unfinished or (polling and bool(urls) and not new)
+
+        assert page.response
+        if evidence.blank and page.status == 200 and "#" not in page.url:
+            shared_replies(crawl).keep(page.url, page.response)  # for its routes
+        task = Task(page.url, _in_its_encoding(page), client, evidence.blank, settings.timeout or 30, enough=enough)
+        task.max_turns = min(settings.max_turns, _POLL_TURNS) if order.event else settings.max_turns
+        task.memo = self._memos.pop(page.url, task.memo)
+        task.done = set() if page.link.previous else self._shown_on(page.host)
+        return task
+
+    def _shown_on(self, host: str) -> set[int]:
+        shown = self._memory.get(host)
+        return shown if shown is not None and len(shown) < _REMEMBERED else self._memory.put(host, set())
+
+    def _is_new(self, url: str) -> bool:
+        return self._crawl.queues.look_up(Link(url)) is None
+
+    def _do_without(self, page: Page, evidence: Evidence, why: str) -> None:
+        if not self._warned:
+            log.warning("pages that scripts write cannot be rendered: %s", why)
+            self._warned = True
+        if not evidence.content:
+            page.notes.append(f"needsBrowser:{_cause(page, evidence)}")
+            self._crawl.note_loss("needs-browser", page.url, why)
+
+    def _is_barred(self, page: Page, evidence: Evidence, found: Rendering) -> bool:
+        """Whether the page is a challenge, and the browser has not got past it."""
+        if not evidence.blank or (found.left_for and page.status < 400):
+            return False
+        refused = (found.document or page).status >= 400
+        still_blank = not found.links and sum(map(len, found.lines)) < 200
+        return refused or (still_blank and (bool(found.document) or is_challenge(found.markup)))
+
+    def _has_added(self, page: Page, evidence: Evidence, found: Rendering) -> bool:
+        """Links or text that neither the reply nor another page of the site had. Links off the site do not count."""
+        had, shown = {link.url for link in page.links("LMRX")} | {page.url}, self._shown_on(page.host)
+        site = site_of(page.host)
+        links = [url for url in (*found.links, *found.left_for) if url not in had and hash(url) not in shown]
+        links = [
+            url
+            for url in links
+            if url.startswith("http") and (site_of(url.split("/")[2]) == site or len(found.links.get(url, "")) >= 8)
+        ]
+        text = undated("".join(page.text.split()))
+        lines = {
+            line for line in map(undated, found.lines) if hash(line) not in shown and "".join(line.split()) not in text
+        }
+        shown.update(map(hash, links[:200]), map(hash, list(lines)[:50]))
+        if evidence.content:
+            lines -= {undated(anchor) for anchor in found.links.values()}
+            links = list(filter(self._is_new, links))
+        return bool(links) or sum(map(len, lines)) >= _NEW_TEXT or (evidence.blank and bool(lines))
+
+    def _take(self, page: Page, evidence: Evidence, found: Rendering) -> None:
+        outlinks = page.outlinks
+        if found.markup and page.status < 300:
+            # The reply's links stay, though the scripts may have changed what they are relative to.
+            served = [(hop, [url for href in hrefs if (url := page.resolve(href))]) for hop, hrefs in outlinks.groups]
+            content = "\n".join(
+                [
+                    *map(undated, found.lines if found.links and not evidence.content else ()),
+                    *found.links,
+                    *(line for line in found.lines if len(line) >= 20),
+                ]
+            )
+            page.shown = xxh3_64_hexdigest(content.encode(errors="replace"))
+            page.rewrite(found.markup)
+            outlinks.groups = []
+            directives = page.directives
+            self._extract(page, (HtmlLinks, HandlerLinks))
+            page.directives += f",{directives}" * bool(directives)
+            outlinks.groups = [group for group in outlinks.groups if group[0] != "R"] + served
+        for url in found.left_for[:1] * (not found.links or evidence.blank):
+            page.add_link(url, hop="R" if evidence.blank and not found.links else "L", route=True)
+        continued = f"unfinished {page.url}" in self._state
+        for url, anchor in (dict.fromkeys(found.left_for, "") | found.links).items():
+            if ("#" in url or url not in found.in_markup) and (not continued or self._is_new(url)):
+                page.add_link(url, anchor, route=True)
+        for url in found.embeds if page.site.extract.embeds else ():
+            if not continued or self._is_new(url):
+                page.add_link(url, hop="E")
+
+    def _extract(self, page: Page, steps: tuple[type[Processor], ...]) -> None:
+        for step in (kind(self._order) for kind in steps):
+            if step.accepts(page):
+                step.process(page)
+
+    def _account(self, page: Page, task: Task, found: Rendering) -> None:
+        key = f"unfinished {page.url}"
+        page.notes += [f"turns:{found.turns}"] * bool(found.turns) + [f"repeated:{found.repeated}"] * bool(
+            found.repeated
+        )
+        if page.unfinished:
+            self._state[key] = self._state.get(key, 0) + 1
+            self._memos.put(page.url, task.memo)
+            page.notes.append("unfinished")
+            return
+        self._state.pop(key, None)
+        self._shown_on(page.host).update(found.done)
+        capped = task.max_turns < page.site.browser.max_turns
+        if gaps := [gap for gap in found.gaps if not (capped and gap.startswith("the list goes on"))]:
+            page.notes.append("renderCut")
+            self._crawl.note_loss("render-failed", page.url, gaps[0])
+
+
+def _cause(page: Page, evidence: Evidence) -> str:
+    if "#" in page.url:
+        return "route"
+    return evidence.causes[0][0] if evidence.causes and page.site.browser.when != "always" else "always"
+
+
+def _in_its_encoding(page: Page) -> Response:
+    """The reply, labelled with the type and encoding in which the crawl reads it."""
+    label = f"{page.mime}; charset={charset(page.content_type) or page.decoded[0]}"
+    return Response(page.status, page.headers | {"content-type": label}, page.body)
