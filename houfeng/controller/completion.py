@@ -53,6 +53,10 @@ class Completion:
         """Whether the scope has narrowed since the link was queued."""
         return self._seeding.recheck and bool(link.hops) and bool(self._seeding.scope.refusal(link))
 
+    def is_cut(self, link: Link) -> bool:
+        """Whether the link has just been refused as a trap, and so has left its queue."""
+        return self._seeding.candidates.cuts.cut(link)
+
     def complete(self, page: Page, link: Link, finishing: list[Processor]) -> None:
         if page.status > 0 and self._is_full():
             return  # it stays queued

@@ -11,7 +11,7 @@ from houfeng.controller.relay import Relay
 from houfeng.controller.shard import Shard
 from houfeng.frontier.candidates import Candidates
 from houfeng.frontier.dispatcher import Dispatcher
-from houfeng.frontier.records import DONE, DROPPED, read_parcels, read_visit
+from houfeng.frontier.records import DONE, read_parcels, read_visit
 from houfeng.http.addresses import Guard
 from houfeng.job.folder import JobFolder
 from houfeng.link import Link
@@ -26,6 +26,7 @@ from houfeng.storage.store import Store, encode
 
 _SCOPE, _NARROWED = keys.MEMORY + b"scope", keys.MEMORY + b"scope changed"
 _RECRAWLS = keys.MEMORY + b"recrawls"
+_BATCH = 10_000
 _BY_USER, _BY_SITE = b"u", b"s"
 
 
@@ -90,7 +91,10 @@ class Seeding:
                 self.plant(Link(url))
             if before:
                 self._store.put(_NARROWED, b"1")
-                self._reconsider(order.traps.enabled)
+                for refusal in self._frontier.queues.refusals():
+                    self.candidates.reconsider(refusal)
+                    if len(self._store.pending) > _BATCH:
+                        commit()
             self._store.put(_SCOPE, now)
         self.recheck = self._store.get(_NARROWED) is not None
         self._frontier.recrawling = bool(order.recrawl.every)
@@ -174,14 +178,5 @@ class Seeding:
         for link in recrawls.fetched_so_far(self._folder):
             if self._shard.owns(link.host):
                 self._frontier.queues.revisit(link, now + self.order.recrawl.every, now, -inf)
-            if len(self._store.pending) > 10_000:
+            if len(self._store.pending) > _BATCH:
                 commit()
-
-    def _reconsider(self, traps_stand: bool) -> None:
-        """Give the links that were refused a hearing under the new scope."""
-        queues = self._frontier.queues
-        for refusal in queues.refusals():
-            link = refusal.link()
-            trapped = refusal.rule.startswith("action:") or (refusal.rule.startswith("trap:") and traps_stand)
-            if refusal.rule != DROPPED and not trapped and not self.scope.refusal(link):
-                self.candidates.offer(link)

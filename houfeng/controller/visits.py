@@ -89,6 +89,8 @@ class Visits:
                 page.skip("", status.CRASHED)
             elif self._completion.is_out_of_scope(link):
                 page.skip("", status.OUT_OF_SCOPE)
+            elif self._completion.is_cut(link):
+                return self._end(visit, page)
             else:
                 yield from self._stages.prefetch(page, finishing)
             if self._retries.doubted or page.needs or self._prerequisites:

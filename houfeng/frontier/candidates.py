@@ -1,28 +1,31 @@
 """From the links that a page names to the frontier: resolve, look up, scope, traps, schedule."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import filterfalse
-from math import inf
 from typing import Protocol
 
 from houfeng.frontier import records
+from houfeng.frontier.cuts import ACTION, TRAP, Cuts
 from houfeng.frontier.dispatcher import Dispatcher
-from houfeng.frontier.records import DONE, REFUSED
+from houfeng.frontier.records import DONE, DROPPED, REFUSED, Refusal, read_refusal
 from houfeng.link import Link
 from houfeng.losses import NoteLoss
 from houfeng.order.model import CrawlOrder
+from houfeng.order.overrides import Overrides
 from houfeng.outlinks import Outlinks
 from houfeng.page import LONGEST_HOP_PATH, Page
-from houfeng.processors.traps import MOST_REDIRECTS, Traps
-from houfeng.scope.scope import Scope
+from houfeng.scope.regexes import any_found
+from houfeng.scope.scope import HOP_LIMIT, Scope
+from houfeng.traps.hops import FREE_FROM, MOST_REDIRECTS, waive_hops
 
 log = logging.getLogger("houfeng")
 
 _REMEMBERED = 250_000  # links, at about 130 bytes each
 _SEED_REDIRECTS = 5
 _REDIRECTS_BACK = 4  # to a URL that was just fetched, as sites do to set a cookie
-_TRAP_RULES = {"pathological-path": "repeated-segments", "too-many-path-segments": "deep-path"}
+_AFTER_ALL_OTHERS = 10_000  # is taken off the priority of a sorted or filtered view
+_REDIRECTS = f"{TRAP}redirects"
 
 
 class Outbox(Protocol):
@@ -42,6 +45,12 @@ def _worth_asking_again(page: Page, target: Link, earlier_status: int) -> bool:
     return given and page.link_count <= 2 and target.url == page.url
 
 
+def _endless_redirects(page: Page) -> str | None:
+    traps = page.site.traps
+    endless = page.link.hops.endswith("R" * MOST_REDIRECTS) and traps.enabled and not any_found(traps.allow, page.url)
+    return _REDIRECTS if endless else None
+
+
 class Candidates:
     """Most links on a page were on the page before. Those that need no second look are remembered as written."""
 
@@ -54,15 +63,15 @@ class Candidates:
         outbox: Outbox | None,
         note_loss: NoteLoss,
     ) -> None:
-        self._order = order
+        self._overrides = Overrides(order)
         self._scope = scope
         self._frontier = frontier
         self._queues = frontier.queues
         self._widen = widen
         self._outbox = outbox
         self._note_loss = note_loss
-        free_pages = order.scope.default_rules and order.scope.max_hops is None
-        self._traps = Traps(free_pages) if order.traps.enabled else None
+        self.cuts = Cuts(order, self._queues, note_loss)
+        self._traps = self.cuts.traps
         self._settled: dict[str, set[str]] = {}  # hop + as much of the base as they depend on -> hrefs
         self._remembered = 0
 
@@ -72,35 +81,39 @@ class Candidates:
         self._remembered = 0
 
     def discover(self, page: Page, found: Outlinks) -> None:
+        """Call it for every reply, since one without links is evidence too."""
         if self._remembered > _REMEMBERED:
             self._forget_older_half()
+        sighted = [each for hop, hrefs in found.groups for each in self._unsettled(page, found, hop, hrefs)]
+        sighted += [(link, set()) for link in found.added[: page.site.extract.max_links]]
+        if len(page.link.hops) >= FREE_FROM:
+            waive_hops(page, [link for link, _ in sighted])
         new: dict[bytes, tuple[Link, bytes | None, set[str]]] = {}
-        batches = [(hop, self._unsettled(page, found, hop, hrefs)) for hop, hrefs in found.groups]
-        batches += [(link.hops[-1], [(link, set())]) for link in found.added[: page.site.extract.max_links]]
-        for hop, links in batches:
-            for link, memory in links:
-                seen = self._queues.look_up(link)
-                if found.refused and link.href in found.refused:
-                    self._refuse(link, found.refused[link.href], seen)
-                elif (
-                    seen is not None
-                    and seen[0] == REFUSED
-                    and records.read_refusal(seen[1:]).rule.startswith("action:")
-                ):
-                    continue
-                elif hop == "R":
-                    self._redirect(page, link, seen)
-                elif seen is not None and seen[0] != REFUSED:
-                    if self._frontier.sighted_again(link, seen):
-                        memory.add(link.href.partition("#")[0])
-                elif rule := self._scope.refusal(link):
-                    self._refuse(link, rule, seen)
-                    if self._scope.is_final(rule, hop):
-                        memory.add(link.href.partition("#")[0])
-                else:
-                    new.setdefault(link.key, (link, seen, memory))
+        redirects = []
+        for link, memory in sighted:
+            seen, hop = self._queues.look_up(link), link.hops[-1]
+            if found.refused and link.href in found.refused:
+                self._refuse(link, found.refused[link.href], seen)
+            elif hop == "R":
+                redirects += [link] * self._redirect(page, link, seen)
+            elif seen is not None and seen[0] != REFUSED:
+                if self._frontier.sighted_again(link, seen):
+                    memory.add(link.href.partition("#")[0])
+            elif rule := self._refusal(link):
+                self._refuse(link, rule, seen)
+                if self._scope.is_final(rule, hop, link.url):
+                    memory.add(link.href.partition("#")[0])
+            else:
+                new.setdefault(link.key, (link, seen, memory))
+        for link in redirects:
+            new.pop(link.key, None)
+        links = [each[0] for each in new.values()]
+        revived = [] if page.prerequisite else self._traps.observe(page, links + redirects)
         if new:
-            self._schedule(page, new)
+            self._schedule(page, new.values(), self._traps.can_wait(page, links))
+        for cut in map(self.cuts.cut_link, revived):
+            if cut:
+                self.offer(cut, scoped=True)
 
     def _unsettled(self, page: Page, found: Outlinks, hop: str, hrefs: Sequence[str]) -> list[tuple[Link, set[str]]]:
         """The links that need a look, each with the set in which to remember it."""
@@ -141,45 +154,50 @@ class Candidates:
             self._note_loss("too-many-links", page.url, f"{len(links):,} links")
         return links[: page.site.extract.max_links]
 
-    def _schedule(self, page: Page, new: dict[bytes, tuple[Link, bytes | None, set[str]]]) -> None:
-        trapped = self._traps.inspect(page, [each[0] for each in new.values()]) if self._traps else {}
-        for link, seen, memory in new.values():
-            if link in trapped:
-                self._refuse(link, f"trap:{trapped[link]}", seen)
-            elif self._outbox and not self._outbox.owns(link.host):
-                self._outbox.send(link)
-                if not self._frontier.ranks:
-                    memory.add(link.href.partition("#")[0])
-            elif self._frontier.schedule(link, seen is not None) and not self._frontier.strategy.repeats:
+    def _schedule(self, page: Page, new: Iterable[tuple[Link, bytes | None, set[str]]], views: set[Link]) -> None:
+        doubted = self._traps.is_doubted(page)
+        for link, seen, memory in new:
+            if seen is not None and read_refusal(seen[1:]).rule.startswith(TRAP) and self._traps.against(link):
+                continue
+            if link in views and not self._frontier.ranks:
+                self._take(link, seen, -link.depth - _AFTER_ALL_OTHERS)
+            elif self._take(link, seen) and not doubted:
                 memory.add(link.href.partition("#")[0])
 
-    def _redirect(self, page: Page, link: Link, seen: bytes | None) -> None:
+    def _take(self, link: Link, seen: bytes | None, priority: float | None = None) -> bool:
+        """Queue a link that is unseen or was refused. True if further sightings of it do not matter."""
+        refusal = read_refusal(seen[1:]) if seen else None
+        dropped = refusal is not None and refusal.rule == DROPPED
+        if refusal and not dropped:
+            self.cuts.take_back(refusal)
+            self._queues.store.delete(link.key)
+        if self._outbox and not self._outbox.owns(link.host):
+            self._outbox.send(link, priority)
+            return not self._frontier.ranks
+        if priority is None:
+            return self._frontier.schedule(link, dropped) and not self._frontier.strategy.repeats
+        link.priority = priority
+        self._queues.enqueue(link)
+        return True
+
+    def _redirect(self, page: Page, link: Link, seen: bytes | None) -> bool:
         """The target takes the place of its source: its priority and memo, and its standing as a seed."""
         source = page.link
         link.memo = source.memo
         if source.post and page.status in (307, 308):
             link.post = source.post
             seen = self._queues.look_up(link)
-        if self._order.scope.seed_redirects and not link.hops.strip("R") and len(link.hops) <= _SEED_REDIRECTS:
+        if page.site.scope.seed_redirects and not link.hops.strip("R") and len(link.hops) <= _SEED_REDIRECTS:
             self._widen(link.url)
-        if rule := self._scope.refusal(link):
-            return self._refuse(link, rule, seen)
-        if self._traps and source.hops.endswith("R" * MOST_REDIRECTS):
-            return self._refuse(link, "trap:redirects", seen)
+        if rule := self._refusal(link) or _endless_redirects(page):
+            self._refuse(link, rule, seen)
+            return False
         may_return = seen is not None and seen[0] == DONE and not link.hops.endswith("R" * _REDIRECTS_BACK)
         if seen and may_return and _worth_asking_again(page, link, records.read_visit(seen[1:]).status):
             seen = None
-        if seen is None or seen[0] == REFUSED:
-            self.admit(link, source.priority)
-        return None
-
-    def admit(self, link: Link, priority: float = inf) -> None:
-        """Queue a link that was looked up, without asking scope or strategy."""
-        if self._outbox and not self._outbox.owns(link.host):
-            self._outbox.send(link, priority)
-        else:
-            link.priority = priority
-            self._queues.enqueue(link)
+        if taken := seen is None or seen[0] == REFUSED:
+            self._take(link, seen, source.priority)
+        return taken
 
     def offer(self, link: Link, priority: float | None = None, scoped: bool = False) -> None:
         """Take a link from elsewhere than a page, unless it is seen. With a `priority`, the strategy is not asked."""
@@ -187,24 +205,33 @@ class Candidates:
         if seen is not None and seen[0] != REFUSED:
             if link.parent:
                 self._frontier.sighted_again(link, seen)
-        elif scoped and (rule := self._scope.refusal(link)):
+        elif scoped and (rule := self._refusal(link)):
             self._refuse(link, rule, seen)
-        elif priority is not None:
-            self.admit(link, priority)
-        elif self._outbox and not self._outbox.owns(link.host):
-            self._outbox.send(link)
         else:
-            self._frontier.schedule(link, seen is not None)
+            self._take(link, seen, priority)
+
+    def reconsider(self, refusal: Refusal) -> None:
+        """Give a refused link a new hearing, now that the order has changed."""
+        link, site = refusal.link(), self._overrides.at(refusal.url)
+        if refusal.rule == DROPPED or self._scope.refusal(link):
+            return
+        if refusal.rule.startswith(ACTION):
+            stands = not any_found(site.scope.harmless, link.url)
+        elif refusal.rule == _REDIRECTS:
+            stands = site.traps.enabled and not any_found(site.traps.allow, link.url)
+        else:
+            stands = refusal.rule.startswith(TRAP) and self._traps.against(link) is not None
+        if not stands:
+            self._take(link, self._queues.look_up(link))
+
+    def _refusal(self, link: Link) -> str | None:
+        """The hop limit is named only where nothing else stands in the way, so that its count is of real losses."""
+        rule = self._scope.refusal(link)
+        return (rule and rule.startswith(HOP_LIMIT) and self._scope.refusal_at_any_distance(link)) or rule
 
     def _refuse(self, link: Link, rule: str, seen: bytes | None) -> None:
-        if seen is not None:
-            return
-        self._queues.refuse(link, rule)
-        host = link.via.split("/", 3)[2] if link.via else link.host
-        if kind := _TRAP_RULES.get(rule) or (rule.startswith("trap:") and rule[5:]):
-            self._note_loss(f"trap:{kind}", link.url, kind, host=host)
-        elif rule.startswith("action:"):
-            self._note_loss("acts", link.url, rule[7:], host=host)
+        if seen is None:
+            self.cuts.refuse(link, rule)
 
     def _forget_older_half(self) -> None:
         self._remembered = sum(len(hrefs) + 2 for hrefs in self._settled.values())

@@ -12,17 +12,21 @@ from houfeng.scope.urls import normalize
 
 UNDECIDED = "no-rule-accepts"
 DEFAULT_HOPS = 20
+HOP_LIMIT = "too-many-hops"
 ODD_PATHS = ("pathological-path", "too-many-path-segments")
 
 
 def default_rules(max_hops: int, allowed: Sequence[str] = ()) -> list[Use]:
-    """Heritrix's default sequence. Its two rules against traps spare the URLs in which one of `allowed` is found."""
+    """Heritrix's default sequence, but with longer runs of embeds, as from a style sheet to another and to its font.
+
+    The two rules against traps spare the URLs in which one of `allowed` is found.
+    """
     spared = {"use": "matches-regex", "regex": [f".*(?:{pattern}).*" for pattern in allowed]}
     return [
         {"use": "reject", "label": "outside-the-seeds"},
         {"use": "surt-prefixed", "label": "under-a-seed"},
         {"use": "too-many-hops", "max_hops": max_hops},
-        "transclusion",
+        {"use": "transclusion", "max_trans_hops": 5},
         {"use": "surt-prefixed", "label": "excluded-prefix", "decision": "reject", "seeds": False, "directives": True},
         *(
             {"use": "sequence", "label": name, "rules": [name], "unless": [spared]} if allowed else name
@@ -108,12 +112,12 @@ class Scope:
                 return bool(opinion), name
         return False, UNDECIDED
 
-    def outlook(self, url: str) -> str:
-        """What the rules make of a URL that no page has named. It promises no fetch: much depends on the route."""
-        accepted, rule = self.verdict(Link(url, "L", next(iter(self.seeds), "")))
-        if accepted:
-            return f"it lies in the scope (rule {rule}), but no link to it was taken from any page that was fetched"
-        return f"a link to it from a seed would be refused by the scope rule {rule}"
+    def refusal_at_any_distance(self, link: Link) -> str | None:
+        """As `refusal`, if there were no hop limit."""
+        for decide, name in self._at(link.url).backwards:
+            if not name.startswith(HOP_LIMIT) and (opinion := decide(link)) is not None:
+                return None if opinion else name
+        return UNDECIDED
 
     def is_final(self, rule_name: str, hop: str = "L", url: str = "") -> bool:
         """Whether a link or embed to `url` that this rule refused would be refused on whatever page it was found."""

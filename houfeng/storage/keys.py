@@ -8,6 +8,7 @@ Keys that belong to a host start with its bucket, so that a range of buckets can
     bucket q host \\0 rank         a queued link; rank = priority, descending, then arrival
     bucket r origin               its robots.txt rules
     bucket s site-hash url-hash   the seen record: where the URL is queued, or what became of it
+    bucket t site ...             what the trap detector has learnt
 
 The shard's own keys start with 0xff; they are named below.
 """

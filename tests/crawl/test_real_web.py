@@ -34,11 +34,14 @@ def calendar(request):
 
 
 TRAPS = {
-    "soft-404": (lambda r: html(f"No {r.path} at {time.time()}" + '<a href="a/">a</a><a href="b/c/">b</a>'), 40),
-    "session-id": (lambda r: links(f"/t?token={secrets.token_hex(12)}a1"), 8),
-    "calendar": (calendar, 250),
+    "repeated-folders": (
+        lambda r: html(f"No {r.path} at {time.time()}" + '<a href="a/">a</a><a href="b/c/">b</a>'),
+        40,
+    ),
+    "tokens:/t?token": (lambda r: links(f"/t?token={secrets.token_hex(12)}a1"), 10),
+    "/cal": (calendar, 300),
     "redirects": (lambda r: redirect(f"/r{number(r) + 1}"), 22),
-    "empty-pages": (lambda r: html(f'Nothing on page {number(r)} <a href="/l?page={number(r) + 1}">next</a>'), 280),
+    "/l?page": (lambda r: html(f'Nothing on page {number(r)} <a href="/l?page={number(r) + 1}">next</a>'), 280),
 }
 
 

@@ -1,0 +1,1 @@
+"""Endless URL spaces, told by evidence: do the pages of a pattern still bring anything new?"""
