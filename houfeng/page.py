@@ -16,7 +16,7 @@ from houfeng.text.document import Document
 LONGEST_HOP_PATH = 1000  # letters that are kept
 MAX_POST = 1_000_000  # bytes
 _FORM = "application/x-www-form-urlencoded"
-_FILE_NAME = re.compile(r"\w[\w.-]{0,99}")
+FILE_NAME = re.compile(r"\w[\w.-]{0,99}")
 
 
 class _Anchor(NamedTuple):
@@ -144,7 +144,7 @@ class Page(Document):
 
     def append(self, name: str, data: str | bytes) -> None:
         """Add to the job's file output/NAME when this page is committed, so that no kill loses or doubles it."""
-        if not _FILE_NAME.fullmatch(name):
+        if not FILE_NAME.fullmatch(name):
             raise ValueError(f"{name!r} must be a plain file name, of letters, digits, dots and dashes")
         self.appended = [*self.appended, (name, data.encode() if isinstance(data, str) else bytes(memoryview(data)))]
 

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     order = load_order(args.order, args.set, notify=lambda note: print(f"houfeng: note: {note}", file=sys.stderr))
     check_new(order)
-    if order.chain != Chain():
+    if order.chain != Chain() or order.analysis:
         from houfeng.processors.chain import check_chain
 
         check_chain(order)

@@ -8,13 +8,13 @@ from typing import Any
 from houfeng.link import Link
 from houfeng.messages import Request, Response
 from houfeng.outlinks import Outlinks
-from houfeng.page import Page
-from houfeng.status import MEANING
+from houfeng.page import FILE_NAME, Page
+from houfeng.status import BLOCKED, MEANING
 
 _FIXED = (
     *("url", "host", "site", "prerequisite", "needed_by", "scratch", "started", "duration", "crawl_delay", "size"),
     *("digest", "unchanged", "archived", "archived_size", "link_count", "again", "needs"),
-    *("shown", "unfinished"),
+    *("shown", "unfinished", "outlinks"),
 )
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _OURS = ("host", "content-length", "transfer-encoding")
@@ -68,27 +68,26 @@ def _is_number(value: Any) -> bool:
 
 def _is_output(appended: Any) -> bool:
     return isinstance(appended, list) and all(
-        isinstance(each, tuple) and [*map(type, each)] == [str, bytes] and "/" not in each[0] for each in appended
+        isinstance(each, tuple) and [*map(type, each)] == [str, bytes] and FILE_NAME.fullmatch(each[0]) for each in appended
     )
 
 
 _CHECKS = {
     "request": (_is_request, "a Request whose headers are single lines of text"),
     "response": (_is_response, "a Response with a status, headers of text and a body of bytes"),
-    "status": (lambda code: code == 0 or _is_status(code), "a status"),
+    "status": (lambda code: type(code) is int and code in (0, BLOCKED), "left to page.skip and page.response"),
     "headers": (_are_headers, "a dict of text"),
     "body": (lambda body: isinstance(body, bytes), "bytes"),
     "record": (lambda record: isinstance(record, dict), "a dict"),
     "relevance": (_is_number, "a number"),
     "notes": (lambda notes: isinstance(notes, list) and all(map(_is_text, notes)), "a list of text"),
-    "outlinks": (lambda found: isinstance(found, Outlinks), "left to add_link"),
     "appended": (_is_output, "left to append"),
     **dict.fromkeys(("mime", "content_type", "error", "directives"), (_is_text, "text")),
 }
 
 
 class Loan:
-    """A page while a user's step has it. The step sees copies of the link, the request and the response."""
+    """A page while a user's step has it. The step sees copies of its link, request, response and outlinks."""
 
     def __init__(self, page: Page) -> None:
         self._page, self._before = page, page.__dict__.copy()
@@ -98,6 +97,10 @@ class Loan:
         page.headers, page.notes = dict(page.headers), list(page.notes)
         if page.response:
             page.response = _copy(page.response)
+        found, page.outlinks = page.outlinks, Outlinks(page.outlinks.base)
+        page.outlinks.groups, page.outlinks.wording = list(found.groups), found.wording
+        self._added = page.outlinks.added = [link.copy() for link in found.added]
+        self._known = len(self._added)
 
     def take_back(self) -> str:
         """Undo whatever the step may not do. Returns what it did wrong, if that is more than harmless."""
@@ -118,8 +121,12 @@ class Loan:
         if "response" not in fixed and (made := page.response):
             page.response = Response(int(made.status), made.headers, made.body)
             page.response.error = made.error
-        if not before.get("response") and page.status > 0:
-            page.status, wrong = 0, "set page.response, not page.status"
+        try:
+            for link in self._added[self._known :]:
+                method, body, kind = link.post or ("GET", b"", "")
+                page.add_link(link.url, link.anchor, link.hops[-1], method, body, kind)
+        except (AttributeError, TypeError, ValueError, IndexError):
+            wrong = "links must be added by page.add_link"
         return wrong
 
 

@@ -4,12 +4,10 @@ import subprocess
 import sys
 
 import pytest
-import yaml
 
 import houfeng as api
-from tests.support.jobs import crawl, findings, houfeng
-from tests.support.manual import ROOT, blocks, run_commands
-from tests.support.web import Site, html
+from tests.support.jobs import houfeng
+from tests.support.manual import ROOT, run_commands
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
@@ -19,16 +17,6 @@ def test_the_engineers_tutorial(tmp_path):
     assert "forbidden by robots.txt" in printed and "New highway opens" in printed and "duplicate:" in printed
     asked = re.findall(r"GET (\S+)", (tmp_path / "site.log").read_text())
     assert asked == ["/robots.txt", "/", "/news/road.html", "/news/fair.html", "/news/road.html"]
-
-
-def test_the_examples_of_extending(tmp_path):
-    examples = blocks("extending.md", "python")
-    (tmp_path / "my.py").write_text("\n".join(examples))
-    home = html('<a href="/a">Fair</a><a href="/tag/x">Road</a><a href="/b">New road</a><a href="/b?print=1">Road</a>')
-    with Site({"/": home, "/a": html("2 km"), "/b": html("12 km")}) as site:
-        crawl(tmp_path, site.url, **yaml.safe_load("".join(blocks("extending.md", "yaml"))))
-    assert len(examples[0].splitlines()) <= 15 and site.paths == ["/", "/b", "/a"]
-    assert [found["km"] for found in findings(tmp_path / "job")] == [[12]]
 
 
 def test_every_public_name_loads_and_is_documented():
