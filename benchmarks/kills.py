@@ -35,6 +35,12 @@ KINDS = ("plain", "topic", "quake", "workers")
 KILLS_A_JOB = 5
 PATIENCE = 120  # seconds, after which a crawl counts as hung
 PACE = {"politeness": {"min_delay": 0.04, "delay_factor": 0}}
+CHAIN = {"chain": {"write": ["default", "my.py:Listing"]}}
+WRITER = """import houfeng
+class Listing(houfeng.Processor):
+    def process(self, page):
+        page.append("listing", f"{page.url}\\n")
+"""
 EVENT = {
     "event": {"time": f"{YEAR}-05-18T07:42:00+08:00", "place": "四川省青岚县", "magnitude": 6.4},
     "rounds": {"interval": 1, "min_rounds": 3, "quiet": 2},
@@ -58,7 +64,10 @@ def orders(folder: Path) -> Iterator[dict[str, Path]]:
         }
         for kind in KINDS:
             (folder / kind).mkdir(parents=True)
-        yield {kind: write_order(folder / kind, seeds, **PACE, **more) for kind, (seeds, more) in settings.items()}
+            (folder / kind / "my.py").write_text(WRITER)
+        yield {
+            kind: write_order(folder / kind, seeds, **PACE, **CHAIN, **more) for kind, (seeds, more) in settings.items()
+        }
 
 
 @dataclass
@@ -88,6 +97,8 @@ def faults(job: Path, outcome: Outcome, unbroken: Outcome) -> list[str]:
     scanned = Counter(line.status for line in lines), len(fetched), sum(int(line.size) for line in fetched)
     if counted != scanned:
         found.append(f"the counters say {counted}, and crawl.log {scanned}")
+    if Counter((job / "output/listing").read_text().split()) != Counter(line.url for line in fetched):
+        found.append("the file of a user's writer does not have each fetch once")
     if (verified := houfeng("verify", job)).returncode:
         found.append(f"verify: {verified.stdout}{verified.stderr}")
     return found

@@ -36,11 +36,11 @@ from houfeng.frontier.queues import Queues
 from houfeng.http.addresses import Guard, Resolver, system_lookup
 from houfeng.http.client import Client
 from houfeng.http.session import Session
-from houfeng.job.folder import JobFolder
+from houfeng.job.folder import JobFolder, replace_file
 from houfeng.job.neighbours import Neighbours
 from houfeng.job.status import Status, write_status
 from houfeng.link import Link
-from houfeng.order.load import load_order
+from houfeng.order.load import dump_order, load_order
 from houfeng.order.model import CrawlOrder
 from houfeng.processors.chain import Chain
 from houfeng.processors.resources import Resources
@@ -88,6 +88,8 @@ class CrawlController:
         born, strategy = clock.now(), strategy_for(order)
         folder.create()
         shard.home.create()
+        if not folder.order.exists():  # it was not launched, but made by a program
+            replace_file(folder.order, dump_order(order, folder.path).encode())
 
         loop = self.loop = Loop()
         state = self._state = RunState(_DRAIN, paused)

@@ -72,17 +72,17 @@ class Recorder:
         mime = declared_type(page.content_type) or "unknown"
         for name, data in page.appended:
             self._output_file(name).append(data)
-        kept = page.keep and not page.noindex and self._add_finding(page)
+        kept = page.keep and not (page.noindex or page.prerequisite) and self._add_finding(page)
         if link.attempts:
             page.notes.append(f"{link.attempts + 1}t")
         fetch = f"{digits_time(page.started)}+{int(page.duration * 1000)}" if page.started else "-"
         size, notes = (
             page.size if page.status > 0 else "-",
-            _SPACE.sub("_", ",".join(page.notes)) if page.notes else "-",
+            _SPACE.sub("_", ",".join(page.notes)) if page.notes else "",
         )
         self.crawl_log.append(
             f"{iso_time(now)} {page.status:5} {size:>10} {page.url} {link.hops or '-'} {link.via or '-'} {mime} "
-            f"{self._worker} {fetch} {page.digest or '-'} - {notes}\n".encode()
+            f"{self._worker} {fetch} {page.digest or '-'} - {notes or '-'}\n".encode()
         )
         if mime not in self.totals.types and len(self.totals.types) >= _MOST_TYPES:
             mime = "other"

@@ -68,7 +68,8 @@ def _is_number(value: Any) -> bool:
 
 def _is_output(appended: Any) -> bool:
     return isinstance(appended, list) and all(
-        isinstance(each, tuple) and [*map(type, each)] == [str, bytes] and FILE_NAME.fullmatch(each[0]) for each in appended
+        isinstance(each, tuple) and [*map(type, each)] == [str, bytes] and FILE_NAME.fullmatch(each[0])
+        for each in appended
     )
 
 

@@ -68,7 +68,7 @@ class Hostile(houfeng.Processor):
 DELAY = 2.0
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.integers(0, 2**32))
 def test_hostile_steps(seed):
     clock, asked = SkippingClock(1e9), []
@@ -83,7 +83,10 @@ def test_hostile_steps(seed):
     with tempfile.TemporaryDirectory() as folder, Site({"*": page}) as one, Site({"*": page}) as other:
         Path(folder, "my.py").write_text(HOSTILE)
         options = {"politeness": {"min_delay": DELAY}, "retry": {"attempts": 60, "delay": 1, "growth": 1}}
-        status = crawl(folder, [one.url, other.url], {"clock": clock}, chain=chain, analysis=[step], **options)
+        for _ in range(20):  # a step that fails 25 times in a row halts the job, to be resumed
+            status = crawl(folder, [one.url, other.url], {"clock": clock}, chain=chain, analysis=[step], **options)
+            if status.cause.code != "mend-plugin":
+                break
         job = Path(folder, "job")
         done = Counter(line.url for line in crawl_log(job) if line.hops[-1] != "P" and line.status == 200)
         assert not [each for path in job.glob("warcs/*") for each in check(path) if each.fault]

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from houfeng import plugins
 from houfeng.frontier.strategies.adaptive import Adaptive, is_signpost
+from houfeng.frontier.strategies.best_first import Patient
+from houfeng.frontier.strategies.scent import Scent
 from houfeng.link import Link
 from houfeng.order import model
 from houfeng.page import Page
@@ -25,7 +27,7 @@ class GeoChange(Adaptive):
 
     judge: model.Use = "geo-change"
 
-    class Settings(model.Settings, frozen=True):
+    class Settings(Patient.Settings):
         ranking: Literal["graded", "two-queues", "adaptive"] = "graded"
         margin: Share = 0.3  # wait for a host whose best link is this much better; 1 = never wait
 
@@ -35,7 +37,7 @@ class GeoChange(Adaptive):
         self._judge: GeoChangeJudge = plugins.create("processors", self.judge, order)
         self._keywords = self._judge.detector.lexicon.keywords
         self.repeats = self._learns = self.settings.ranking == "adaptive"
-        self._scent = FADING  # that the page which finished last passes on to its links
+        self._scent = Scent(FADING)
 
     def promise(self, text: str) -> float:
         return max(self._judge.score(text), 0.5 * (is_signpost(text) and self._leads_on(text)))
@@ -44,7 +46,7 @@ class GeoChange(Adaptive):
         if self._learns:
             super().finished(page)
         else:
-            self._scent = 1.0 if page.keep else FADING * (page.link.memo if isinstance(page.link.memo, float) else 1)
+            self._scent.arrive(page)
 
     def schedule(self, link: Link) -> float | None:
         if self._learns:
@@ -58,10 +60,9 @@ class GeoChange(Adaptive):
     def _graded(self, link: Link) -> float:
         anchor = link.anchor
         score = self._judge.score(anchor)
-        if self._judge.passes(score):
-            self._scent = 1.0
+        scent = self._scent.pass_on(link, promising := self._judge.passes(score))
+        if promising:
             return 0.6 + 0.05 * score
-        link.memo = scent = self._scent
         if not is_signpost(anchor):
             return 0.3 * score + 0.05 * scent
         return 0.05 + 0.55 * scent if self._leads_on(anchor) else 0.15 * scent

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from houfeng import plugins
 from houfeng.frontier.strategies.adaptive import Adaptive, is_signpost
 from houfeng.frontier.strategies.best_first import Patient
+from houfeng.frontier.strategies.scent import Scent
 from houfeng.link import Link
 from houfeng.order import model
 from houfeng.page import Page
@@ -28,7 +29,7 @@ class MacroAnomaly(Adaptive):
         judge = plugins.create("processors", self.judge, order)
         self._lexicon, self._as_in_paper = judge.lexicon, judge.settings.method == "paper"
         self.repeats = self._learns = self.settings.ranking == "adaptive"
-        self._scent = 1.0  # of the page whose links are being scheduled: 1 at a seed or a finding, fading from there
+        self._scent = Scent(FADING)
 
     def promise(self, text: str) -> float:
         score = claims.link_score(self._lexicon, text)
@@ -37,7 +38,7 @@ class MacroAnomaly(Adaptive):
     def finished(self, page: Page) -> None:
         if self._learns:
             return super().finished(page)
-        self._scent = FADING * page.link.memo if isinstance(page.link.memo, float) and not page.keep else 1.0
+        return self._scent.arrive(page)
 
     def schedule(self, link: Link) -> float | None:
         if self._learns:
@@ -46,8 +47,6 @@ class MacroAnomaly(Adaptive):
         if self._as_in_paper:
             return blocks.link_score(self._lexicon, anchor, link.relevance)
         promise = self.promise(anchor)
-        if promise >= 0.5:
-            self._scent = 1.0
-        link.memo = self._scent
+        scent = self._scent.pass_on(link, promise >= 0.5)
         leads_on = is_signpost(anchor) or (link.hops.endswith("M") and not anchor)
-        return max(promise + 0.05 * link.relevance, 0.12 + 0.25 * self._scent if leads_on else 0.0)
+        return max(promise + 0.05 * link.relevance, 0.12 + 0.25 * scent if leads_on else 0.0)
