@@ -23,7 +23,7 @@ _LONGEST_RETRY_AFTER = 6 * 3600.0
 _SILENCES = 5  # pages in a row that fail, before the host itself is doubted
 _WITNESS_SIZE = 500_000  # bytes, up to which a page is worth asking for again to test its host
 _UNREACHABLE = (status.DNS_FAILED, status.CONNECT_FAILED)
-_RETRIED = (408, 500, 502, 504, *range(520, 528), 530)  # the last are a CDN's words for an origin that fails
+_RETRIED = (408, 429, 500, 502, 503, 504, *range(520, 528), 530)  # the last are a CDN's words for an origin that fails
 
 
 def politeness_delay(page: Page) -> float:
@@ -108,14 +108,12 @@ class Retries:
             if page.prerequisite and link.host not in self.doubted and self._other_scheme_answers(link):
                 return self.retry(link, site, now)
             return self._unreachable(page, link, site, now)
-        if code in (429, 503):
-            return self._throttled(page, link, site, now)
         if code > 0 and code not in _RETRIED:
             return False
         run, tries = self._hosts.failed(link.host, "silences"), link.attempts + 1
         if run >= _SILENCES or run >= tries == site.retry.attempts - 1:
             self.doubted.add(link.host)
-        return self.retry(link, site, now)
+        return self._throttled(page, link, site, now) if code in (429, 503) else self.retry(link, site, now)
 
     def retry(self, link: Link, site: Site, now: float, wait: float | None = None) -> bool:
         """Put the link off, unless it has had all its tries."""

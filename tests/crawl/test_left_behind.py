@@ -20,7 +20,7 @@ def why(tmp_path, url):
     return houfeng("why", tmp_path / "job", url).stdout
 
 
-@pytest.mark.parametrize("failure", [reply(status="502 Bad"), reply(status="500 Bad"), reply(status="503 Bad"), None])
+@pytest.mark.parametrize("failure", [500, 502, 503, None])
 @pytest.mark.parametrize("width", [1, 30])
 def test_ten_minutes_of_outage_lose_nothing(tmp_path, failure, width):
     """robots.txt goes on working, as when a front server outlives the application behind it."""
@@ -28,7 +28,7 @@ def test_ten_minutes_of_outage_lose_nothing(tmp_path, failure, width):
 
     def page(request):
         if 5 < clock.now() < 605:
-            return failure
+            return failure and reply(status=f"{failure} Bad")
         served.add(n := int(request.path[1:] or 0))
         return links(*(f"/{k}" for k in range(n + 1, min(n + 1 + width, 41))))
 
