@@ -144,7 +144,6 @@ def dokuwiki(scratch):
     for name, text in (texts | {"start": " ".join(f"[[:{name}]]" for name in names)}).items():
         (file := home / f"data/pages/{name.replace(':', '/')}.txt").parent.mkdir(exist_ok=True)
         file.write_text(text)
-        os.utime(file, (1e9, 1e9))  # it marks a young page nofollow
     serve(f"{PHP} -S 127.0.0.1:8003 -t /usr/share/dokuwiki", 8003)
 
     def files():
@@ -199,7 +198,7 @@ def check(name, scratch, sets):
         "seeds": [application.seed],
         "politeness": {"min_delay": 0, "delay_factor": 0},
         "retry": {"delay": 0.1},
-        "robots": {"obey": False},
+        "robots": {"obey": False, "meta": False},
         "browser": {"when": "never"},
         "limits": {"pages": 1500},
         "logins": [{"host": "127.0.0.1", "user": "admin", "password_env": "WORD", "form": application.form}],
