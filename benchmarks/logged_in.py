@@ -41,7 +41,7 @@ class Application:
 def run(command, text=None):
     done = subprocess.run(command, shell=True, input=text, text=True, capture_output=True, errors="replace")
     if done.returncode:
-        sys.exit(f"{command}\n{done.stdout[-1500:]}{done.stderr[-1500:]}")
+        sys.exit(f"{command}\n{done.stdout[-1500:]}{done.stderr[:1500]}")
     return done.stdout
 
 
@@ -54,7 +54,7 @@ def copy_over(scratch, *folders):
 def serve(command, port):
     """The server ends with the namespace."""
     subprocess.Popen(command, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    for _ in range(1200):
+    for _ in range(600):
         with socket.socket() as probe:
             if not probe.connect_ex(("127.0.0.1", port)):
                 return
@@ -176,15 +176,17 @@ def cacti(scratch):
 
 def redmine(scratch):
     copy_over(scratch, "/var/lib/dbconfig-common", "/var/lib/redmine", "/var/cache/redmine", "/var/log/redmine")
-    rails = "cd /usr/share/redmine && RAILS_ENV=production ruby bin/rails"
+    ruby = "cd /usr/share/redmine && RAILS_ENV=production RAILS_SERVE_STATIC_FILES=1 ruby"
     script = f"""me = User.find_by_login('admin'); User.current = me
         me.update!(password: '{PASSWORD}', must_change_passwd: false); Setting.login_required = 1
-        project = Project.create!(name: 'Roads', identifier: 'roads')
+        Redmine::DefaultData::Loader.load('en') if Redmine::DefaultData::Loader.no_data?
+        project = Project.create!(name: 'Roads', identifier: 'roads', trackers: Tracker.all)
         (1..15).each {{ |n| Issue.create!(project: project, tracker: Tracker.first, author: me, subject: "#{{n}}") }}
         News.create!(project: project, author: me, title: 'Open', description: 'Now')
         WikiPage.new(wiki: project.wiki, title: 'Wiki').save_with_content(WikiContent.new(text: 'Hello', author: me))"""
-    run(f"{rails} runner -", script)
-    serve(f"{rails} server -u webrick -b 127.0.0.1 -p 8005 -P {scratch}/redmine.pid", 8005)
+    run(f"{ruby} bin/rails runner -", script)
+    server = "require './config/environment'; Rack::Handler::WEBrick.run(Rails.application, Port: 8005)"
+    serve(f'{ruby} -r webrick -r webrick/https -e "{server}"', 8005)
     pages = [*(f"/issues/{n}" for n in range(1, 16)), "/news/1", "/projects/roads/wiki"]
     database = "/var/lib/dbconfig-common/sqlite3/redmine/instances/default/redmine_default"
     viewing = "tokens|users|user_preferences|sqlite_sequence"

@@ -8,9 +8,10 @@ from houfeng.actions.urls import LOGS_OUT, TOKEN_NAME, action_in, names_a_title
 from houfeng.actions.words import AS_LABEL, LOGOUT, SURE, WITH_OBJECT, is_object, words_of
 from houfeng.scope.urls import resolve
 
-_METHOD = re.compile(r"(data-)?((turbo|ajax|http|request)-)?(method|verb)")
+_METHOD = re.compile(r"(.*-)?(method|verb|request-type|ajax-type)")
 _SENDS = re.compile(r"(data-)?(hx|ic)-(post|put|patch|delete).*|data-post")
 _ASKS = re.compile(r"confirm|are_?you_?sure|showNotice\.warn", re.I)
+_DESTROYS = re.compile(r"\b(del|delete|remove|trash|destroy|sure|ask)\b")
 _CHINESE = re.compile(f"(?:彻底|永久|全部|批量)?({'|'.join(sorted(w for w in SURE if not w.isascii()))})(.{{0,3}})")
 _CHINESE_OBJECTS = re.compile(
     "[此本该]?(|全部|所有|登录|系统|[帖贴]子?|文章?|页面?|评论|回复|用户|账[号户]|文件|附件|记录|订单|缓存|关注|收藏|订阅)"
@@ -82,6 +83,9 @@ def _question(link: Any) -> str:
     for name, value in link.attrib.items():
         if _ASKS.search(name) or (name.startswith(("on", "@", "x-on", "ng-", "class")) and _ASKS.search(value)):
             return "the page asks before it is followed"
+    gate = re.match(r"\s*(?:javascript:)?\s*(?:return |if\s*\(\s*!?)\s*([\w.$]+)\s*\(", link.get("onclick", ""))
+    if gate and _DESTROYS.search(" ".join(words_of(gate[1]))):
+        return "the page asks before it is followed"
     return ""
 
 
@@ -92,6 +96,7 @@ def _label(link: Any, url: str) -> str:
         labels = [each.get(name, "") for each in link.iter() for name in ("title", "aria-label", "alt")]
         icons = " ".join(each.get("class", "") for each in link.iter())
         labels += re.findall(r"\b(?:fa|bi|icon|glyphicon|mdi)-(trash|delete|remove|sign-out|logout)\b", icons)
+    labels += re.findall(r"(?:\b|submit)(delete|remove|trash|destroy)\b", link.get("class", ""))
     for label in labels:
         if len(label) < 40 and _verb(label) and not names_a_title(url, label):
             return label
@@ -101,6 +106,8 @@ def _label(link: Any, url: str) -> str:
 def _verb(label: str) -> str:
     if (found := _CHINESE.fullmatch(label.strip("[]【】() "))) and _CHINESE_OBJECTS.fullmatch(found[2]):
         return found[1]
+    if len(label) < 7 and label.startswith(("设为", "标为", "标记为", "移至", "移到", "加入购物车", "加为")):
+        return label
     verb, *rest = words_of(label) or [""]
     if verb in LOGOUT and label.count(" ") < 3:
         return verb

@@ -7,6 +7,8 @@ import re
 from urllib.parse import unquote, unquote_plus
 
 from houfeng.actions.words import (
+    AFTER_ID,
+    ALWAYS_COMMANDS,
     AS_PARAMETER,
     COMMANDS,
     LIKELY,
@@ -15,6 +17,7 @@ from houfeng.actions.words import (
     SHELVES,
     SUBJECTS,
     SURE,
+    asks_for_view,
     is_object,
     words_of,
 )
@@ -34,6 +37,7 @@ _DOWNLOAD = re.compile(r"download|attachment|\.(pdf|docx?|xlsx?|pptx?|zip|jpe?g|
 _DATE = re.compile(r"/(19|20)\d\d(/\d\d?){1,2}(?=/)")
 _ID = re.compile(r"(\d+|[0-9a-f-]{12,}|id)(\.\w+)?", re.I)
 _FILTER = re.compile(r"(type|status|paged|order|orderby|sort)$")
+_SQL = re.compile(r"\s*((drop|alter|truncate) (table|database)|delete from|insert into|update \S+ set)\b", re.I)
 _ID_NAME = re.compile(r"(^|_)id$|[a-z]I[dD]$|^[a-z]id$")
 
 
@@ -94,7 +98,10 @@ def _parameter_verb(name: str, value: str, names_one: bool) -> str:
     if role in COMMANDS:
         if value in ("up", "down"):
             return value if names_one else ""
-        return next((word for word in told[:5] if word in SURE or word in LIKELY), "")
+        unknown = name.lower() in ALWAYS_COMMANDS and not asks_for_view(value)
+        return next((word for word in told[:5] if word in SURE or word in LIKELY), value[:40] * unknown)
+    if name.lower() not in SUBJECTS and (statement := _SQL.match(value)):
+        return statement[0].split()[0].lower()
     if value.lower() not in ("0", "false", "no", "off") and (verb := _name_verb(key)):
         return verb
     if _RETURN.search(name) or " " in value:
@@ -137,8 +144,10 @@ def _segment_verb(segment: str, before: str, after: list[str], names_one: bool) 
         return ""
     has_target = names_one or any(map(_ID.fullmatch, [before, *after[:2]]))
     is_title = _is_shelf(before) and not is_script
-    if words[-1] in LOGOUT and (":" in stem or (len(words) < 3 and before.lower() not in SHELVES)):
+    if words[-1] in LOGOUT and (":" in stem or ((len(words) < 3 or "_" in stem) and before.lower() not in SHELVES)):
         return words[-1]
+    if words in (["exit"], ["quit"]) and before.lower() in ("auth", "account", "user", "member", "session", "login"):
+        return "logout"
     if is_title and not has_target:
         return ""
     if is_script or (has_target and len(words) < 4 and re.search("[a-z][A-Z]|_", stem)):  # a name in code, not in prose
@@ -148,4 +157,5 @@ def _segment_verb(segment: str, before: str, after: list[str], names_one: bool) 
     if not has_target and (is_document or is_folder):
         return ""
     needs_object = not has_target and len(words) == 1
-    return _command(words, SURE) or ("" if needs_object else _command(words, LIKELY_IN_PATH, first=not has_target))
+    likely = AFTER_ID if _ID.fullmatch(before) and not after else LIKELY_IN_PATH
+    return _command(words, SURE) or ("" if needs_object else _command(words, likely, first=not has_target))

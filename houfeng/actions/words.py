@@ -19,7 +19,7 @@ SURE = LOGOUT | _set(
     unspam unhide unarchive unpin unstick unsticky unflag unmark unassign unlink reopen revoke regenerate rebuild
     reindex resend restart reboot shutdown kill terminate abort cancel subscribe unsubscribe unwatch unfollow unlike
     unstar unfavorite unfriend upvote downvote mute unmute promote demote impersonate moveup movedown duplicate
-    unprotect unshare recalculate
+    unprotect unshare recalculate requeue reassign reorder resync rescan revalidate unclaim unignore unvote disconnect
     loeschen löschen entfernen bearbeiten supprimer effacer modifier eliminar borrar editar excluir apagar elimina
     cancella verwijderen usun usuń удалить shanchu
     删除 刪除 移除 清空 清除 编辑 編輯 修改 撤销 撤回 恢复 还原
@@ -31,26 +31,44 @@ LIKELY = _set(
     import install upgrade move copy clone merge split drop close lock block hide spam flag mark pin stick sticky
     protect assign resolve complete finish done vote like star favorite favourite bookmark follow watch rate join
     leave exit quit kick mod buy pay checkout renew refund retry run exec execute stop pause resume sync refresh repair
-    optimize fix generate switch bump claim release patrol thank up down
+    optimize fix generate switch bump claim release patrol thank up down turn ignore rotate ship attach
+    detach enroll grant increase decrease raise rollover snooze swap transfer trigger void acknowledge expire
     添加 新增 新建 保存 发布 提交 审核 通过 锁定 解锁 关闭 隐藏 收藏 关注 点赞 投票 订阅 购买 上移 下移 标记 设为"""
 )
-LIKELY_IN_PATH = LIKELY - _set("new release up down mod watch run")
+LIKELY_IN_PATH = LIKELY - _set("new release up down mod watch ship transfer grant")
+AFTER_ID = LIKELY_IN_PATH | _set("archive watch up down ship transfer")
 AS_PARAMETER = _set("add vote like mark watch follow lock pin flag spam hide close drop save install move copy accept")
 AS_LABEL = SURE | _set("lock vote like follow watch spam pin flag accept hide 收藏 关注 点赞 锁定 上移 下移")
 WITH_OBJECT = SURE | _set("move mark add make set buy")
 # What a command is done to, and the small words around that.
 OBJECTS = _set(
-    """a all an as from it me my now selected the this that to up down on off for permanently forever
+    """a all an as from it me my now selected others left right
+    ce cet cette ces la le el este esta diesen diese dieses the this that to up down on off for permanently forever
     account address answer article attachment avatar basket bookmark cache cart category comment content cookie data
     default doc document draft entry favorite file folder forum friend group history id image issue item job key lang
     language link list lock log mail member message msg news note notification order page password patrolled photo pic
     picture plugin post profile project read record reply revision row rule session setting spam state status
     subscription table tag task theme thread ticket token topic trash unread user version watch"""
 )
-# Parameters whose value says what to do, and those whose value is a title, a search or a filter.
-COMMANDS = _set(
-    "a ac act action action2 cmd command do event exec f fn func function job method mode op oper operation opt sa "
-    "step sub subaction submit task todo verb what aktion accion"
+# Words that ask to be shown something, and the things that sites show.
+VIEWING = _set(
+    """view show list get display read browse detail details info print printable preview search find query download
+    export feed rss atom history diff compare raw render source index home main default overview summary top latest
+    recent more all full thumb thumbnail play stream visit go goto open load modload lookup look see zoom ver voir"""
+)
+SHOWN = OBJECTS | _set(
+    """about activity agenda album announce announcement archive article author backlink blog board book calendar
+    catalog changelog channel chart class column company contact course credit dashboard day department directory
+    event faq gallery goods graph help inbox intro invoice library login map media month movie newsletter notice
+    online person policy poll portal privacy product question report resource result review rule schedule section
+    service shop site sitemap space special staff stat statistic story subject team term text timeline tree video
+    week welcome wiki year cat"""
+)
+# Parameters whose value is taken for a command unless it asks for a view; those whose value may be one; and those
+# whose value is a title, a search or a filter.
+ALWAYS_COMMANDS = _set("action act do op cmd command task operation")
+COMMANDS = ALWAYS_COMMANDS | _set(
+    "a ac event exec f fn func function job method mode oper opt sa step sub subaction submit todo verb aktion accion"
 )
 SUBJECTS = _set(
     "q s query search searchterm keyword keywords kw wd term word text title id idx ns name slug tag tags cat category "
@@ -77,6 +95,14 @@ def words_of(text: str) -> list[str]:
 
 def is_object(word: str) -> bool:
     return word in OBJECTS or word.removesuffix("s") in OBJECTS or word.isdigit()
+
+
+def asks_for_view(command: str) -> bool:
+    """`viewthread`, `history` and `news` do; a word that is not known might do anything."""
+    words = [word for word in words_of(command) if not word.isdigit()]
+    parts = (each for word in words for each in (word, word[:4], word[:5], word[-4:], word[-7:]))
+    is_noun = (word in SHOWN or word.endswith(("s", "page", "tion", "ment", "ing")) for word in words)
+    return all(is_noun) or any(each in VIEWING for each in parts)
 
 
 def _parted(word: str) -> tuple[str, ...]:

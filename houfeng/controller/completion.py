@@ -18,7 +18,7 @@ from houfeng.page import Page
 from houfeng.processors.base import Processor
 from houfeng.processors.chain import Chain
 from houfeng.processors.extract.steps import location
-from houfeng.processors.write.records import iso_time
+from houfeng.processors.write.records import is_chunked, iso_time
 from houfeng.reporting.left_behind import LeftBehind
 from houfeng.scope.scope import UNDECIDED
 from houfeng.scope.urls import resolve
@@ -130,7 +130,7 @@ class Completion:
             visit.shown, visit.place = before.shown, before.place
         elif 200 <= page.status < 300 and page.response and not page.response.truncated:
             visit.digest, visit.archived = page.digest, iso_time(page.started)
-            visit.chunked = bool((wire := page.response.wire) and wire.body is not wire.payload)
+            visit.chunked = is_chunked(page.response)
             if page.archived and (page.shown or is_code(page)):
                 visit.place = page.archived[:2]
         if page.shown:  # a 304 would leave nothing to render, and say nothing of what the scripts bring

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from tests.crawl.test_access import everything_written
-from tests.support.jobs import archived, crawl, houfeng
+from tests.support.jobs import archived, crawl, houfeng, write_order
 from tests.support.web import Site, html, links, redirect, reply
 
 HOME = """<a href="/p/1?do=trash">x</a> <a href="/x?i=1" onclick="return confirm('Sure?')">x</a> <a href="/moved">m</a>
@@ -18,7 +18,7 @@ ROUTES = {"/": html(HOME), "/moved": redirect("/logout"), "/design-office.html":
 def test_links_that_act_are_not_followed_and_why_says_so(tmp_path, fetch):
     with Site(ROUTES) as site:
         (tmp_path / "cookies.txt").write_text(f"{site.address}\tFALSE\t/\tFALSE\t0\tid\t1\n")
-        crawl(tmp_path, site.url, fetch=fetch)
+        houfeng("crawl", write_order(tmp_path, site.url, fetch=fetch), "--job", tmp_path / "job")
     assert sorted(site.paths) == ["/", "/design-office.html", "/moved", "/p/2"]
     assert "may act on the site" in houfeng("why", tmp_path / "job", site.url + "x?i=1").stdout
 
@@ -30,20 +30,28 @@ def test_a_guest_follows_them_and_the_order_can_overrule(tmp_path):
     assert "/logout" in guest.paths and "/x?i=1" in site.paths and "/logout" not in site.paths
 
 
-def test_secret_headers_reach_only_their_host_and_no_file(tmp_path):
+def test_secret_headers_reach_only_their_host_and_no_file_and_a_job_resumes_with_them(tmp_path):
     with Site({"*": html()}) as other:
         page = reply(f'<img src="{other.url}i"><a href="/a">a</a>', "Set-Cookie: id=SECRET3")
         with Site({"*": page}) as site:
             headers = {"Cookie": "id=SECRET1; b=2", "X-Odd": "SECRET2", "Accept-Language": "zh"}
-            crawl(tmp_path, site.url, fetch={"headers": headers, "resolve": {other.address: other.address}})
+            fetch, job = {"headers": headers, "resolve": {other.address: other.address}}, tmp_path / "job"
+            houfeng("crawl", write_order(tmp_path, site.url, fetch=fetch), "--job", job, "--set", "limits.pages=1")
+            houfeng("crawl", job / "order.yaml", "--job", job, "--set", "limits.pages=9")
     assert [(r.headers["cookie"], r.headers["x-odd"]) for r in site.requests[1:]] == [
-        ("id=SECRET1; b=2", "SECRET2"),
-        ("id=SECRET3; b=2", "SECRET2"),
-    ]
+        ("id=SECRET1; b=2", "SECRET2")
+    ] * 2
     assert other.paths == ["/i"] and other.requests[1].headers["accept-language"] == "zh"
     assert "SECRET" not in str(other.requests)
-    (tmp_path / "job" / ".secrets").unlink(missing_ok=True)
-    assert b"SECRET" not in everything_written(tmp_path / "job")
+    (job / ".secrets").unlink()
+    assert b"SECRET" not in everything_written(job)
+    assert "not in the file .secrets" in houfeng("crawl", job / "order.yaml", "--job", job).stderr
+
+
+def test_a_cookie_that_the_site_sets_replaces_the_orders(tmp_path):
+    with Site({"*": reply('<a href="/a">a</a>', "Set-Cookie: id=new")}) as site:
+        crawl(tmp_path, site.url, fetch={"headers": {"cookie": "id=old; b=2"}})
+    assert site.requests[-1].headers["cookie"] == "id=new; b=2"
 
 
 FORMS = """<form action="/search"><input type=hidden name=title value=Search><input name=q></form>

@@ -67,6 +67,10 @@ def warcinfo(filename: str, date: float, facts: dict[str, str]) -> bytes:
     return _small("warcinfo", fields, "application/warc-fields", block.encode())
 
 
+def is_chunked(response: Response) -> bool:
+    return bool(response.wire and response.wire.body is not response.wire.payload)
+
+
 def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple[Iterable[bytes], int, bytes]:
     """The response or revisit record in pieces, its length, and the records that go with it."""
     response = page.response
@@ -90,7 +94,7 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
             f"WARC-Refers-To-Target-URI: {page.url}\r\nWARC-Refers-To-Date: {before.archived}\r\n"
             f"WARC-Payload-Digest: {before.digest}\r\n"
         )
-        if page.status != 304 and getattr(before, "chunked", None) != bool(wire and wire.body is not wire.payload):
+        if page.status != 304 and before.chunked != is_chunked(response):
             # Replay tools would read the earlier body by this head's framing. Given no head, they take the earlier one.
             aside, head = aside + head, b""
         main = [record := _small("revisit", fields, "application/http; msgtype=response", head, record_id)]
@@ -106,8 +110,8 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
         main, length = _compressed(start + head, body, spool_folder)
     common += f"WARC-Concurrent-To: {record_id}\r\n"
     others = _small("request", common, "application/http; msgtype=request", wire.request) if wire else b""
-    if aside:
-        others += _small("metadata", common, "application/http; msgtype=response", aside)
+    if aside:  # with no target URI, or an indexer would list it as a capture
+        others += _small("metadata", common.partition("\r\n")[2], "application/http; msgtype=response", aside)
     if metadata:
         link = page.link
         route = f"via: {link.via}\r\nhopsFromSeed: {link.hops}" if link.hops else "seed: "
