@@ -24,7 +24,8 @@ from houfeng.http.cookies import Cookies
 from houfeng.link import Link
 from houfeng.processors import gist
 from houfeng.processors.prefetch import robots_txt as robots
-from houfeng.scope.urls import canonical, resolve
+from houfeng.scope.canonical import canonical
+from houfeng.scope.urls import resolve
 from tests.support.replies import check_reply, extracted
 
 URL = "http://site.test/a/index.html"

@@ -69,6 +69,10 @@ def run_job(
     use_all_descriptors()
     with folder.locked(), log_to(folder):
         adopt(order, folder)
+        if not folder.is_current():
+            from houfeng.frontier.upgrade import upgrade
+
+            in_fork(lambda: upgrade(folder, order.scope.fold_case))
         supervisor = Supervisor(folder, order, on_poll)
         if workers > 1 and (why := plugins.find("strategies", order.frontier.strategy).solitary):
             log.warning("the strategy %s runs in one worker, since %s", order.frontier.strategy, why)

@@ -33,6 +33,7 @@ from houfeng.controller.threads import Pool
 from houfeng.controller.visits import Visits
 from houfeng.frontier.dispatcher import Dispatcher
 from houfeng.frontier.queues import Queues
+from houfeng.frontier.upgrade import upgrade
 from houfeng.http.addresses import Guard, Resolver, system_lookup
 from houfeng.http.client import Client
 from houfeng.http.session import Session
@@ -90,6 +91,7 @@ class CrawlController:
         shard.home.create()
         if not folder.order.exists():  # it was not launched, but made by a program
             replace_file(folder.order, dump_order(order, folder.path).encode())
+        upgrade(folder, order.scope.fold_case)
 
         loop = self.loop = Loop()
         state = self._state = RunState(_DRAIN, paused)

@@ -5,6 +5,7 @@ from typing import Any
 
 from houfeng.controller.seeding import full_scope
 from houfeng.frontier.queues import Queues
+from houfeng.frontier.upgrade import upgrade
 from houfeng.job.control import NotRunning, ask
 from houfeng.job.folder import JobFolder
 from houfeng.order.load import load_order
@@ -19,9 +20,11 @@ def why(folder: JobFolder, url: str) -> dict[str, Any]:
         pass
     order = load_order(folder.order)
     with folder.locked(), ExitStack() as stack:
+        if (version := folder.stored_format()[0]) > 1:  # a question is no reason to convert a job, only to finish that
+            upgrade(folder, order.scope.fold_case)
         shards, count = [], folder.shard_count()
         for path in (folder.store(index, count) for index in range(count)):
             stack.callback((store := Store(path)).close)
-            shards.append(Queues(store, order.scope.fold_case))
+            shards.append(Queues(store, order.scope.fold_case, format_1=version == 1))
         scope = full_scope(order, shards[0].store)
         return answers.why(url, lambda each: answers.weightiest(answers.fate(q, scope, each) for q in shards))

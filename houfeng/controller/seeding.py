@@ -24,7 +24,7 @@ from houfeng.scope.urls import hostname_of, normalize
 from houfeng.storage import keys
 from houfeng.storage.store import Store, encode
 
-_SCOPE, _NARROWED = keys.MEMORY + b"scope", keys.MEMORY + b"scope changed"
+_NARROWED = keys.MEMORY + b"scope changed"
 _RECRAWLS = keys.MEMORY + b"recrawls"
 _BATCH = 10_000
 _BY_USER, _BY_SITE = b"u", b"s"
@@ -85,7 +85,7 @@ class Seeding:
         self.candidates = Candidates(order, self.scope, self._frontier, self.widen, outbox, note)
         own = (line for line, by_user in added_seeds(self._store) if by_user)
         self._guard.named = _named_hosts([*order.seeds, *own, *self._frontier.strategy.named_urls()])
-        before, now = self._store.get(_SCOPE), _digest(order)
+        before, now = self._store.get(keys.SCOPE), _digest(order)
         if before != now:
             for url in self.scope.seeds:
                 self.plant(Link(url))
@@ -95,7 +95,7 @@ class Seeding:
                     self.candidates.reconsider(refusal)
                     if len(self._store.pending) > _BATCH:
                         commit()
-            self._store.put(_SCOPE, now)
+            self._store.put(keys.SCOPE, now)
         self.recheck = self._store.get(_NARROWED) is not None
         self._frontier.recrawling = bool(order.recrawl.every)
         if order.recrawl.every and self._store.get(_RECRAWLS) is None:

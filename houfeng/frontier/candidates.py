@@ -17,7 +17,7 @@ from houfeng.outlinks import Outlinks
 from houfeng.page import LONGEST_HOP_PATH, Page
 from houfeng.scope.regexes import any_found
 from houfeng.scope.scope import HOP_LIMIT, Scope
-from houfeng.traps.hops import FREE_FROM, MOST_REDIRECTS, waive_hops
+from houfeng.traps.hops import FREE_FROM, MOST_REDIRECTS, waive_hop
 
 log = logging.getLogger("houfeng")
 
@@ -87,7 +87,8 @@ class Candidates:
         sighted = [each for hop, hrefs in found.groups for each in self._unsettled(page, found, hop, hrefs)]
         sighted += [(link, set()) for link in found.added[: page.site.extract.max_links]]
         if len(page.link.hops) >= FREE_FROM:
-            waive_hops(page, [link for link, _ in sighted])
+            for link, _ in sighted:
+                waive_hop(link, self._overrides.at(link.url))
         new: dict[bytes, tuple[Link, bytes | None, set[str]]] = {}
         redirects = []
         for link, memory in sighted:
@@ -213,6 +214,7 @@ class Candidates:
     def reconsider(self, refusal: Refusal) -> None:
         """Give a refused link a new hearing, now that the order has changed."""
         link, site = refusal.link(), self._overrides.at(refusal.url)
+        waive_hop(link, site)
         if refusal.rule == DROPPED or self._scope.refusal(link):
             return
         if refusal.rule.startswith(ACTION):

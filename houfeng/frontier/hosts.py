@@ -4,6 +4,7 @@ What must always hold:
 
 - A host with queued links is in exactly one of: ready, snoozed, lent, retired, or changed. It is changed from a
   change until the next `settle`, which follows the commit. So only committed links are ever handed out.
+- A host and its `www.` twin are one site: one is not ready while the other is lent or rests from a fetch.
 - A lent link stays in its queue until it is done, so a crash loses nothing.
 - A host's `buffer` is the front of its queue on disk, and no queued rank is smaller than `record.head`.
 """
@@ -16,22 +17,37 @@ from typing import Literal
 
 from sortedcontainers import SortedList
 
+from houfeng.cache import Bounded
 from houfeng.frontier.records import HostRecord, read_host
 from houfeng.reasons import Reason
+from houfeng.scope.urls import twin_of
 from houfeng.status import ROBOTS_FORBID
 from houfeng.storage import keys
 from houfeng.storage.store import Store, encode
 
 _BUFFERED = 65_536  # links in memory, shared out among the hosts
 _MOST_BUFFERED = 64
+_LOOK_AGAIN = 0.05  # seconds, while another has the host
 RECRAWLS = keys.rank(-inf, 0)  # where they begin in a queue: behind all else, in the order in which they fell due
 
 
 class Host:
-    __slots__ = ("buffer", "head_is_gone", "lent", "name", "place", "prefix", "record", "recrawl_turn", "recrawls_from")
+    __slots__ = (
+        "buffer",
+        "head_is_gone",
+        "lent",
+        "name",
+        "place",
+        "prefix",
+        "record",
+        "recrawl_turn",
+        "recrawls_from",
+        "twin",
+    )
 
     def __init__(self, name: str, record: HostRecord, key: bytes) -> None:
         self.name = name
+        self.twin = twin_of(name)
         self.prefix = b"%cq%s\0" % (key[0], key[2:])  # of its queue's keys
         self.record = record
         self.buffer: list[tuple[bytes, bytes]] = []  # (rank, entry)
@@ -64,6 +80,7 @@ class Hosts:
         self.lent: dict[str, Host] = {}
         self._changed: dict[str, Host] = {}
         self._grown: dict[str, Host] = {}
+        self._rests: Bounded[str, float] = Bounded(50_000)  # until when, of hosts that may have a twin
         self._depth = _MOST_BUFFERED
 
     def begin(self, now: float, crashed: tuple[float, float] | None = None) -> None:
@@ -76,6 +93,8 @@ class Hosts:
             record = host.record
             if record.retired:
                 _revive(record)
+            if host.twin and not (twin := self.find(host.twin).record).reason:
+                record.wake = max(record.wake, twin.wake)
             if crashed:
                 record.wake = max(record.wake, crashed[0] + max(crashed[1], record.delay))
         for host in placed:
@@ -151,12 +170,14 @@ class Hosts:
         if host.place:
             self._unplace(host)
         host.lent = rank
+        if host.twin in self.active:
+            self.change(host.twin)
 
     def borrow(self, name: str, now: float) -> float:
         """Take a host for another's errand. 0 if it is now lent; else how long to wait."""
         host = self.find(name)
         if host.lent is not None or (host.record.wake > now and not host.record.retired):
-            return max(0.05, host.record.wake - now)
+            return max(_LOOK_AGAIN, host.record.wake - now)
         self.change(name)
         self.lend(name, b"")
         return 0.0
@@ -169,6 +190,8 @@ class Hosts:
             host.record.delay = delay
         if wake > host.record.wake:
             host.record.wake = wake
+        if host.twin and delay:
+            self._rests.put(name, wake)
         del self.lent[name]
 
     # What the hosts' replies show
@@ -204,6 +227,10 @@ class Hosts:
         elif unchanged:
             record.same_digest += step
             record.same_digest_bytes += size * step
+
+    def forget_old_traps(self, name: str) -> None:
+        """Format 1 counted cuts here. Its cut links get a new hearing, and those that stay cut are counted anew."""
+        self.change(name).record.traps = None
 
     # The commit
 
@@ -245,6 +272,9 @@ class Hosts:
 
     def _place(self, host: Host, now: float) -> None:
         record = host.record
+        if host.twin and not record.retired:
+            busy_until = now + _LOOK_AGAIN if host.twin in self.lent else self._rests.get(host.twin, 0.0)
+            record.wake = max(record.wake, busy_until)
         if record.retired:
             host.place = "retired"
             self.retired.add((record.wake, host.name))

@@ -9,7 +9,8 @@ from houfeng.frontier.hosts import Host, Hosts
 from houfeng.frontier.records import DONE, DUE, QUEUED, REFUSED, Entry, Refusal, Visit
 from houfeng.frontier.sieve import Sieve
 from houfeng.link import Link
-from houfeng.scope.urls import canonical
+from houfeng.scope.canonical import canonical, canonical_of_format_1, without_campaign
+from houfeng.status import ROBOTS_FORBID
 from houfeng.storage import keys
 from houfeng.storage.store import Store, decode, encode
 
@@ -17,19 +18,26 @@ _RELEASED_AT_ONCE = 5000
 
 
 class Queues:
-    def __init__(self, store: Store, fold_case: bool = False) -> None:
+    def __init__(self, store: Store, fold_case: bool = False, format_1: bool = False) -> None:
+        """`format_1` is for reading a store that has not been upgraded."""
         self.store = store
         self.hosts = Hosts(store)
         self._sieve = Sieve(store)
         self._fold_case = fold_case
+        self._form = canonical_of_format_1 if format_1 else canonical
+        self._has_unnamed = store.get(keys.HAS_UNNAMED) is not None
         self._serial, self.due = decode(store.get(keys.COUNTS) or encode((0, 0)))
         self.next_due = 0.0 if self.due else inf  # no due link is earlier
         self._cursor = (0, b"")  # how far `going_round` has come: the bucket, and the key within it
 
     def look_up(self, link: Link) -> bytes | None:
         """The link's seen record. Sets `link.key`, which the other methods need."""
-        self.identify(link)
-        return self._sieve.get(link.key)
+        seen = self._sieve.get(self.identify(link))
+        if seen is None and self._has_unnamed:
+            old = self.key_of(link, canonical_of_format_1(link.url))
+            if self.store.get(keys.unnamed(old)) is not None and (done := self.store.get(old)) and done[0] == DONE:
+                return done
+        return seen
 
     def enqueue(self, link: Link) -> None:
         entry = encode(Entry.of(link))
@@ -43,6 +51,11 @@ class Queues:
 
     def mark_done(self, link: Link, visit: Visit) -> None:
         self.store.put(link.key, b"d" + encode(visit))
+        if visit.status == ROBOTS_FORBID and (plain := without_campaign(link.url)) != link.url:
+            # Its key stands for the URL without the tags too, which the rules may well allow.
+            other = Link(plain, link.hops, link.via)
+            other.seed, other.post, other.priority, other.key = link.seed, link.post, link.priority, link.key
+            self.enqueue(other)
 
     def mark_fetched(self, link: Link, visit: Visit) -> None:
         """A URL was had without being lent. If it waits for its first fetch, it waits no longer."""
@@ -149,16 +162,20 @@ class Queues:
         found = self.hosts.first_recrawl(host)
         return _link(*found) if found else None
 
-    def identify(self, link: Link) -> None:
+    def identify(self, link: Link) -> bytes:
         """Set `link.key`."""
-        form = canonical(link.url)
+        link.key = self.key_of(link, self._form(link.url))
+        return link.key
+
+    def key_of(self, link: Link, form: str) -> bytes:
+        """The link's seen key, given the canonical form of its URL."""
         if self._fold_case:
             form = form.lower()
         if link.post:
             form += f" {link.post.method} {link.post.body!r}"
         elif link.hops[-1:] == "P":  # fetched for another shard, once for each URL that waits there
             form += f" {link.via}"
-        link.key = keys.seen(link.host, form)
+        return keys.seen(link.host, form)
 
     def going_round(self, count: int) -> list[Link]:
         """The next `count` queued links, from where the last call left off. Call it with nothing pending."""

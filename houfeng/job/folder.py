@@ -11,7 +11,7 @@ from pathlib import Path
 
 from houfeng.errors import HoufengError
 
-FORMAT = 1
+FORMAT = 2
 
 
 def replace_file(path: Path, data: bytes, sync: bool = False) -> None:
@@ -78,23 +78,35 @@ class JobFolder:
 
     def exists(self) -> bool:
         """Whether the folder holds a job. One that this release cannot read is refused."""
-        if not self._format.exists():
-            return False
+        return self._format.exists() and self.stored_format()[0] <= FORMAT
+
+    def stored_format(self) -> tuple[int, bool]:
+        """Its version, and whether a conversion to that was begun and not finished."""
         try:
-            version = int(json.loads(self._format.read_bytes())["format"])
+            stored = json.loads(self._format.read_bytes())
+            version = int(stored["format"])
         except (ValueError, KeyError, TypeError):
-            raise HoufengError(f'{self._format} is damaged; it should read {{"format": {FORMAT}}}') from None
+            raise HoufengError(
+                f'{self._format} is damaged; it should read {{"format": {FORMAT}}}, or 1 for a job of release 0.1'
+            ) from None
         if version > FORMAT:
             raise HoufengError(
                 f"{self.path} was written by a newer Houfeng (format {version}; this one reads {FORMAT}). Upgrade."
             )
-        return True
+        return version, "converting" in stored
+
+    def is_current(self) -> bool:
+        return self.stored_format() == (FORMAT, False)
+
+    def mark_format(self, converting: bool = False) -> None:
+        mark = {"format": FORMAT} | ({"converting": True} if converting else {})
+        replace_file(self._format, json.dumps(mark).encode() + b"\n", sync=True)
 
     def create(self) -> None:
         for folder in (self.logs, self.warcs, self.reports, self.action, self.state):
             folder.mkdir(parents=True, exist_ok=True)
         if not self.exists():
-            replace_file(self._format, b'{"format": %d}\n' % FORMAT, sync=True)
+            self.mark_format()
 
     @contextmanager
     def locked(self, patience: float = 2.0) -> Iterator[None]:

@@ -9,7 +9,8 @@ from houfeng.inputs.files import open_file, read_lines
 from houfeng.inputs.tables import NoHeader, Row, read_table
 from houfeng.job.folder import JobFolder
 from houfeng.processors.fetch.recording import Recording
-from houfeng.scope.urls import canonical, normalize
+from houfeng.scope.canonical import canonical
+from houfeng.scope.urls import normalize
 from houfeng.text.words import fold
 
 

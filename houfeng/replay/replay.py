@@ -14,7 +14,7 @@ from houfeng.errors import HoufengError
 from houfeng.job.folder import JobFolder
 from houfeng.order.model import Browser, CrawlOrder, Recrawl
 from houfeng.processors.fetch.replay import NOT_RECORDED
-from houfeng.scope.urls import canonical
+from houfeng.scope.canonical import canonical
 
 START = 1_700_000_000.0  # every replay begins at the same moment
 

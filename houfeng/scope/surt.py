@@ -20,7 +20,7 @@ def _authority(host: str) -> str:
 def surt(url: str) -> str:
     """The form in which a normalized URL is compared: in lower case, and with https as http."""
     _, _, host, rest = url.split("/", 3)
-    return _authority(host) + rest.lower()
+    return _authority(host) + rest.partition("#")[0].lower()
 
 
 def seed_prefix(url: str) -> str:

@@ -1,4 +1,4 @@
-"""URLs as a browser resolves them, and the canonical form by which they count as seen."""
+"""URLs as a browser resolves them."""
 
 import re
 from urllib.parse import quote_from_bytes
@@ -7,6 +7,7 @@ from ada_url import join_url
 
 MAX_LENGTH = 8000
 _USER = re.compile(r"^(https?://)[^/]*@")
+_ROUTE = re.compile(r"[^#]*(#(?!!/$)[/!].{1,2000})")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -33,9 +34,11 @@ def _escape(text: str, encoding: str) -> str:
 
 
 def normalize(text: str) -> str | None:
-    """The URL that a user means by `text`, with http:// assumed; None if it is none."""
+    """The URL that a user means by `text`, with http:// assumed; None if it is none. A route such as #/a stays."""
     text = text.strip()
-    return resolve("about:blank", text if re.match(r"[a-zA-Z][\w+.-]*://", text) else f"http://{text}")
+    url = resolve("about:blank", text if re.match(r"[a-zA-Z][\w+.-]*://", text) else f"http://{text}")
+    route = _ROUTE.fullmatch(text)
+    return join_url(url, route[1]) if url and route else url
 
 
 def origin_of(url: str) -> str:
@@ -44,7 +47,7 @@ def origin_of(url: str) -> str:
 
 def target_of(url: str) -> str:
     """The path and query."""
-    return url[url.index("/", 8) :]
+    return url[url.index("/", 8) :].partition("#")[0]
 
 
 def twin_of(host: str) -> str:
@@ -59,28 +62,3 @@ def twin_of(host: str) -> str:
 def hostname_of(host: str) -> str:
     """A queue's name without its port, and an IPv6 address without its brackets."""
     return host[1 : host.index("]")] if host[0] == "[" else host.partition(":")[0]
-
-
-_WWW = re.compile(r"^(https?://)www\d*\.(?=[^/]*\.[^/]*/.)")
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?;]*|/\((?:[ASF]\([\w-]{16,}\))+\)(?=/)", re.I)
-_QUERY_SESSION = re.compile(
-    r"(?:jsessionid|phpsessid|aspsessionid[a-z]{8}|cfid|cftoken|oscsid|zenid)=.*"
-    r"|(?:sid|session_?id|sess_?id)=(?=\d*[a-z])[0-9a-z]{24,}",
-    re.I,
-)
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
-
-
-def canonical(url: str) -> str:
-    """The seen key: no `www.` (but for a home page), session id or empty parameter. The path keeps its case."""
-    if "//www" in url:
-        url = _WWW.sub(r"\1", url)
-    if ";" in url or "/(" in url:
-        url = _PATH_SESSION.sub("", url)
-    if "%" in url:
-        url = _ESCAPE.sub(lambda escape: escape[0].upper(), url)
-    if "?" in url:
-        url, _, query = url.partition("?")
-        if kept := [part for part in query.split("&") if part and not _QUERY_SESSION.fullmatch(part)]:
-            return f"{url}?{'&'.join(kept)}"
-    return url

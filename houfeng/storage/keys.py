@@ -5,6 +5,7 @@ Keys that belong to a host start with its bucket, so that a range of buckets can
     bucket a seen key             a link that failed for a passing reason, to be tried at the next start
     bucket h host                 its HostRecord
     bucket l host \\0 kind         what was left behind there
+    bucket o seen key             it is a key of format 1, whose URL the upgrade could not find
     bucket q host \\0 rank         a queued link; rank = priority, descending, then arrival
     bucket r origin               its robots.txt rules
     bucket s site-hash url-hash   the seen record: where the URL is queued, or what became of it
@@ -34,6 +35,10 @@ MEMORY = b"\xffm"  # + name: what the controller remembers between runs
 OUTBOX = b"\xffo"  # + shard + serial: links for another shard
 STATE = b"\xffs"  # + plug-in \0 key
 TOTALS = b"\xfft"
+UPGRADE = b"\xffu"  # + a step that remains of the upgrade from format 1
+
+HAS_UNNAMED = MEMORY + b"unnamed"  # there are keys in the table o
+SCOPE = MEMORY + b"scope"  # a digest of all that decides which links are taken
 
 _DOUBLE = struct.Struct(">d")
 _ALL_BUT_SIGN = (1 << 63) - 1
@@ -41,7 +46,7 @@ _ALL_BUT_SIGN = (1 << 63) - 1
 
 @lru_cache(1 << 17)
 def site(host: str) -> bytes:
-    """The start of a host's seen keys. `www.` and the port are left out, so that twins share a bucket."""
+    """The start of a host's seen keys. `www.`, `www2.` and the port are left out, so that twins share a bucket."""
     first, _, rest = (name := hostname_of(host)).partition(".")
     digest = xxh3_64_digest((rest if first.rstrip("0123456789") == "www" else name).encode())
     return bytes([digest[0] % BUCKETS]) + b"s" + digest[1:5]
@@ -49,6 +54,10 @@ def site(host: str) -> bytes:
 
 def seen(host: str, canonical_url: str) -> bytes:
     return site(host) + xxh3_64_digest(canonical_url.encode())
+
+
+def unnamed(seen_key: bytes) -> bytes:
+    return seen_key[:1] + b"o" + seen_key
 
 
 def shard_of(bucket: int, count: int) -> int:

@@ -1,7 +1,7 @@
 """The default hop limit bounds how far a crawl strays from site to site. Within a site, the evidence decides."""
 
 from houfeng.link import Link
-from houfeng.page import Page
+from houfeng.order.overrides import Site
 from houfeng.scope.scope import DEFAULT_HOPS
 from houfeng.traps.addresses import site_of
 
@@ -9,11 +9,10 @@ FREE_FROM = DEFAULT_HOPS - 2  # which leaves room for a page on a neighbouring h
 MOST_REDIRECTS = 20  # as in browsers
 
 
-def waive_hops(page: Page, links: list[Link]) -> None:
-    """Give the links within a far page's site that page's own distance, unless the order counts hops itself."""
-    scope = page.site.scope
-    if page.site.traps.enabled and scope.default_rules and scope.max_hops is None and "hops" not in repr(scope.rules):
-        site, near = site_of(page.host), page.link.hops.rstrip("REX")[:-1].ljust(FREE_FROM - 1, "L")
-        for link in links:
-            if link.hops[-1] in "LM" and site_of(link.host) == site:
-                link.hops = near + link.hops[-1]
+def waive_hop(link: Link, site: Site) -> None:
+    """Give a link within a far page's site that page's own distance, unless the order counts hops itself."""
+    scope, hops = site.scope, link.hops
+    free = site.traps.enabled and scope.default_rules and scope.max_hops is None and "hops" not in repr(scope.rules)
+    within = link.via and site_of(link.host) == site_of(link.via.split("/", 3)[2])
+    if free and within and len(hops) > FREE_FROM and hops[-1] in "LM":
+        link.hops = hops[:-1].rstrip("REX")[:DEFAULT_HOPS][:-1].ljust(FREE_FROM - 1, "L") + hops[-1]

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from houfeng.link import Link
 from houfeng.page import Page
 from houfeng.processors.write import cdxj, mirror
-from houfeng.scope.urls import canonical, normalize, resolve
+from houfeng.scope.canonical import canonical
+from houfeng.scope.urls import normalize, resolve
 from tests.support.replies import extracted
 from tests.support.web import reply
 

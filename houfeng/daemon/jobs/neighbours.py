@@ -82,7 +82,7 @@ def watch_blocklist(home: Home) -> "Watched[BlockList]":
 
 
 def _offset(host: str) -> int:
-    return xxh3_64_intdigest(host.encode()) % SLOTS * SLOT.size
+    return xxh3_64_intdigest(host.removeprefix("www.").encode()) % SLOTS * SLOT.size
 
 
 class Watched(Generic[T]):

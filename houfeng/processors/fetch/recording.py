@@ -10,7 +10,7 @@ from houfeng.inputs.warc import read_response
 from houfeng.job.folder import JobFolder
 from houfeng.messages import Response
 from houfeng.processors.write.records import OF_THE_WIRE
-from houfeng.scope.urls import canonical
+from houfeng.scope.canonical import canonical
 
 
 class _Capture(msgspec.Struct, gc=False):
