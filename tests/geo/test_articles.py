@@ -1,11 +1,15 @@
-"""Whole articles. The cases were written for this test, after the rules and the training text."""
+"""Whole articles. The cases are model-written, and none is in the training text."""
+
+import json
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from houfeng.text.classify.fit import Quality
 from houfeng.text.words import fold
 from tests.geo.test_headlines import change
+from tests.support.shared import SHARED, needs_shared
 
 DAY = "2024-11-21"
 
@@ -230,3 +234,11 @@ def test_any_article_gives_a_whole_record_and_a_name_from_its_words(title, text)
     assert 0 <= found["score"] <= 1
     assert found["name"] is None or found["feature"] == "admin" or fold(found["name"]) in fold(f"{title}\n{text}")
     assert found["ends"] is None or len(found["ends"]) == 2
+
+
+@needs_shared
+def test_real_articles():
+    rows = [json.loads(line) for line in (SHARED / "data/geo/articles.jsonl").read_text("utf-8").split("\n")[:-1]]
+    rows = [row for row in rows if not row.get("borderline")]
+    found = [change(row["title"], row["text"], row["published"])["match"] for row in rows]
+    assert Quality.of(found, [bool(row["label"]) for row in rows]).f1 >= 0.9

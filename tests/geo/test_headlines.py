@@ -160,3 +160,40 @@ def test_real_headlines():
     rows = list(read_table(SHARED / "data/geo/headlines.tsv", ("title", "label")))
     found = [change(row["title"])["match"] for row in rows]
     assert Quality.of(found, [row["label"] == "1" for row in rows]).f1 >= 0.94
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "name"),
+    [
+        ("关于同意撤销柳林乡设立柳林镇的批复", "", "柳林镇"),
+        ("东山镇更名为东山街道", "", "东山镇"),
+        ("安岳县三个乡镇合并", "", None),
+        ("S205线江油段改建工程完成交工验收", "", "S205线江油段"),
+        ("县中医院迁建项目封顶", "11月18日，平昌县中医院迁建项目主体结构封顶。", "平昌县中医院"),
+        ("淡海輕軌藍海線通車", "", "淡海輕軌藍海線"),
+        ("赤峰至喀左高铁开通", "今天，赤峰至喀左高铁（以下简称赤喀高铁）开通。", "赤喀高铁"),
+        ("“前卫大街”建成", "", "前卫大街"),
+        ("将台路通车", "", "将台路"),
+        ("一座跨海大桥合龙", "由于大桥位于强台风区，施工难度很大。", None),
+        ("成都地铁开通新线", "", None),
+    ],
+)
+def test_a_name_is_whole_or_null(title, text, name):
+    found = change(title, text)
+    assert (found["match"], found["name"]) == (True, name)
+
+
+@pytest.mark.parametrize(
+    ("title", "feature", "stage"),
+    [
+        ("屯馬線全線通車", "metro", "completed"),
+        ("東涌綫延綫料2029年完工", "metro", "planned"),
+        ("川黔线通车", "rail", "completed"),
+        ("台61線新豐段通車", "road", "completed"),
+        ("城市规划展览馆建成开馆", "building", "completed"),
+        ("希望小学落成", "building", "completed"),
+    ],
+)
+def test_local_wording_gives_the_feature_and_stage(title, feature, stage):
+    found = change(title)
+    assert (found["feature"], found["stage"]) == (feature, stage)

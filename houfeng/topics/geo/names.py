@@ -22,6 +22,7 @@ SUBJECT_OF_LEAD = 3.0
 OWNS_SUBJECT = 0.6  # times as much, for 石门水电站 in 石门水电站首台机组
 IN_TITLE = 1.0
 INTRODUCED = 1.5  # 世界最长的悬索桥——燕矶长江大桥, or 燕矶长江大桥位于…
+SETTING = -2.0
 REPEATED = 0.6  # each further time, up to three
 OTHER_KIND = -2.5
 ANY_KIND = -0.75  # when the kind of the feature, or of the name, is not known
@@ -40,7 +41,7 @@ _PART = re.compile(
 _DESCRIBED_NEXT = re.compile(r"(?:项目|工程)?(?:位于|地处|坐落|全长|总投资|总长|是|作为|起于|起自|\((?:以下简称|下称))")
 _APPOSED = re.compile(r"\w{1,10}(?:—{2,3}|--)“?\w{0,6}")  # from a description's noun to the name: 悬索桥——湖北|燕矶
 _NAMED_FOR_ITS_OWNER = ("连接线", "联络线", "支线", "专用线", "延线", "延长线", "延伸线")  # 胶州湾大桥胶州连接线
-_OF_AN_ORGANISATION = re.compile("有限|股份|公司|集团|(?:建设)?指挥部|项目部")
+_AFTER_NO_NAME = re.compile("有限|股份|公司|集团|(?:建设)?指挥部|项目部|——")  # an organisation's, or a description
 _NO_NAME = ("千伏", "kv", "机组", "发电机组", "核岛", "反应堆", "主变", "风机")
 
 
@@ -49,6 +50,7 @@ class Name(NamedTuple):
     end: int
     feature: str
     form: Form
+    is_setting: bool  # it follows 在 or 位于, so it tells where something else happens
     reach: int  # the end of its nouns, with those that name a part or the works: 大桥|主塔, 水库|工程
 
 
@@ -107,7 +109,10 @@ def is_named(sentence: str, relation: Relation, lexicon: Lexicon) -> bool:
     """Whether a sentence has a name for what its change is said of."""
     subject = Subject(relation, 0, 0)
     names = _candidates(sentence, lexicon)
-    return any(subject.is_named_by(name, sentence) or name.feature == relation.feature != "other" for name in names)
+    return any(
+        subject.is_named_by(name, sentence) or (name.feature == relation.feature != "other" and not name.is_setting)
+        for name in names
+    )
 
 
 def _weigh(
@@ -117,8 +122,9 @@ def _weigh(
     own = [each for each in alike if each.end - each.start == name.end - name.start]
     counted = alike if name.form == "proper" else own
     weight = FORM[name.form] + REPEATED * min(len(counted) - 1, 3) + FURTHER * name.start
+    weight += SETTING * all(each.is_setting for each in own)
     is_of_its_kind = feature == name.feature or (feature, name.feature) == ("power", "water")  # a dam has turbines
-    is_of_a_part = all(subject.relation.noun.word.grade == "part" for subject in subjects) and bool(subjects)  # 箱梁
+    is_of_a_part = all(subject.relation.noun.word.grade in ("part", "vague") for subject in subjects) and bool(subjects)
     if not is_of_its_kind:
         weight += ANY_KIND if "other" in (feature, name.feature) or is_of_a_part else OTHER_KIND
     for subject in subjects:
@@ -136,7 +142,7 @@ def _candidates(text: str, lexicon: Lexicon) -> Iterator[Name]:
     verbs = {token.start for token in tokens if token.word.role == "verb"}
     for number, run in enumerate(runs):
         nouns = _naming_nouns(run)
-        if not nouns or _OF_AN_ORGANISATION.match(text, run[-1].end):
+        if not nouns or _AFTER_NO_NAME.match(text, run[-1].end):
             continue
         start, end = nouns[0].start, nouns[-1].end
         if (part := _PART.match(text, end)) and verbs.isdisjoint(range(end, part.end())):
@@ -152,7 +158,9 @@ def _candidates(text: str, lexicon: Lexicon) -> Iterator[Name]:
         if stem:
             inside = [each.word for each in chain(*runs) if stem.start <= each.start <= nouns[-1].start]
             telling = next((word for word in reversed(inside) if word.grade != "vague"), inside[-1])
-            yield Name(stem.start, end, telling.kind, stem.form, max(end, run[-1].end))
+            yield Name(
+                stem.start, end, telling.kind, stem.form, text.endswith(("在", "位于"), 0, first), max(end, run[-1].end)
+            )
 
 
 def _runs(text: str, tokens: list[Token]) -> Iterator[list[Token]]:
@@ -174,6 +182,8 @@ def _naming_nouns(run: list[Token]) -> list[Token]:
     nouns = list(run)
     while nouns and ((last := nouns[-1].word).text in _NO_NAME or (last.grade == "part" and last.text[-1] != "线")):
         nouns.pop()
+    if nouns and nouns[-1].word.grade == "field" and nouns[0].word.grade == "sure":  # 水库工程|输水洞
+        return _naming_nouns(nouns[:-1])
     if len(nouns) > 1 and nouns[-1].word.text in ("项目", "工程") and nouns[-2].word.grade in ("sure", "likely"):
         nouns = nouns if _WORKS.search(nouns[-2].word.text) else nouns[:-1]
     return [] if nouns and nouns[-1].word.grade == "field" else nouns

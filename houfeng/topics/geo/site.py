@@ -51,7 +51,9 @@ def find_site(
     place = _nearer(best_supported(mentions + hints), text)
     ends = _ends([mention for mention, _ in mentions], whole, name, feature)
     if ends:
-        stated = best_supported(each for each in mentions if _is_the_site(whole, each[0]))
+        stated = best_supported(
+            each for each in mentions if _is_the_site(whole, each[0], max(told.stop, len(title) + 100))
+        )
         place = stated or (place if place and ends[0].contains(place) else ends[0])
     return (place if place and place.code != "CN" else None), ends
 
@@ -64,8 +66,10 @@ def _nearer(place: Place | None, text: str) -> Place | None:
     return place
 
 
-def _is_the_site(text: str, mention: Mention) -> bool:
+def _is_the_site(text: str, mention: Mention, lead_end: int) -> bool:
     """Whether the works are said to be there, and the line does not just lead there."""
+    if mention.start > lead_end and not text.endswith(("位于", "地处"), 0, mention.start):
+        return False
     is_end = _TO.search(text, max(0, mention.start - 8), mention.start)
     return not is_end and (
         text.endswith(("在", "位于", "地处"), 0, mention.start) or bool(_SECTION.match(text, mention.end))

@@ -26,7 +26,7 @@ _BEFORE_NAME = re.compile(
     r"|\d(?:[年月日时分]|时许)|[亿万]元|公司|集团|政府|[局厅委](?=..)|中企|[港台]铁|旗下|所属"
     r"|首都(?!国际|机场|博物|医|图)|简称|下称|名为|^原(?=..)|[道线]\d+线(?=..)"
 )
-_LONE_FUNCTION_WORDS = "在于由从对是为将把被与及等其称让给已也就还并或因据经至到着以距再又我"
+_LONE_FUNCTION_WORDS = "在于由从对是为将把被与及等其称让给已也就还并或因据经至到着以距再又我走乘赴"
 _FUNCTION_TAGS = ("p", "u", "r", "c", "t", "d", "y")  # jieba's: prepositions, particles, pronouns and so on
 _RATING = re.compile(r"±?[\d.]+万?(?:千伏|kv|兆瓦|mw|千瓦|米|公里|吨)级?|[百千]?万千瓦级?|[万千百]吨级?")
 # Words that describe, though some are tagged as proper nouns.
