@@ -1,4 +1,4 @@
-"""Geographic change on real headlines: the default method against the paper's three, and the speed of `analyze`.
+"""Geographic change on real headlines and whole articles: its quality, the paper's three methods, and its speed.
 
 python benchmarks/geo_change.py [SHARED]
 
@@ -7,14 +7,19 @@ The headlines are split by id. The `seen` half was read while the lexicon and th
 """
 
 import csv
+import html
 import json
 import resource
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+from houfeng.order.model import CrawlOrder, Operator
+from houfeng.processors.analysis.geo_change import GeoChangeJudge, GeoChangeSettings
 from houfeng.text.classify.fit import Quality, Trainer
+from houfeng.text.document import Document
 
 METHODS = {
     "combined": "default",
@@ -55,8 +60,34 @@ def titles_a_second(titles: list[str], count: int, folder: Path) -> float:
     return count / (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
 
 
+def whole_articles(shared: Path) -> None:
+    """The labelled articles; what is flagged in the unlabelled feed, for reading; and the cost of a page in a crawl."""
+    houfeng = Path(sys.executable).with_name("houfeng")
+    subprocess.run([sys.executable, shared / "bench/geo_articles.py", houfeng], check=True)
+    path = shared / "data/geo/feed.jsonl"
+    feed = [json.loads(line) for line in path.read_text("utf-8").split("\n")[:-1]]
+    for row, found in zip(feed, analyze(path), strict=True):
+        if found["match"]:
+            print(found["told_in"], found["name"], found["place"], row["title"], sep="\t")
+
+    menu = "".join(f'<li><a href="/{number}.html">{row["title"]}</a></li>' for number, row in enumerate(feed[:150]))
+    pages = [
+        f"<title>{title}</title><body><ul>{menu}</ul><h1>{title}</h1><p>{html.escape(row['text'])}</p><ul>{menu}</ul>"
+        for row in feed
+        for title in [html.escape(row["title"])]
+    ]
+    judge = GeoChangeJudge(CrawlOrder(Operator("")), GeoChangeSettings())
+    documents = [Document(None, page.encode(), "text/html", "text/html; charset=utf-8") for page in pages]
+    start = time.process_time()
+    passed = sum(judge.process(document) is not None for document in documents)
+    cost = (time.process_time() - start) / len(documents)
+    print(f"first test: {cost * 1e6:.0f} µs a page; {passed} of {len(documents):,} pages go on to be parsed")
+
+
 def main() -> None:
-    path = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared") / "data/geo/headlines.tsv"
+    shared = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared")
+    whole_articles(shared)
+    path = shared / "data/geo/headlines.tsv"
     with path.open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     halves = {

@@ -30,7 +30,6 @@ NO_NAME = -1.75
 # And that a headline which tells no change adds to the lead's.
 HEADLINE_CUES = {"recalled": -3.0, "mishap": -2.0, "passing": -1.5, "sale": -1.5, "doubt": -1.5, "total": -0.5}
 NO_NAME_FOR_LEAD = -1.0  # nor does the rest of the text name the feature
-UNDATED = 1.0  # what a sentence may gain once the page's date is known
 
 
 class Verdict(NamedTuple):
@@ -110,7 +109,7 @@ class Detector:
         if self.method != "combined" or not sentences:
             return False
         told = filter(None, (self._leads.weigh(without_bylines(fold(sentence))) for sentence in sentences))
-        best = max((each.log_odds + UNDATED * (each.age != "recent") for each in told), default=-math.inf)
+        best = max((each.at_best for each in told), default=-math.inf)
         return sigmoid(best) >= threshold or (best > 0 and title_score > 0)
 
     def _log_odds(self, relation: grammar.Relation | None, folded: str) -> float:
@@ -136,13 +135,11 @@ class Detector:
 def _support(verdict: Verdict, story: str) -> float:
     """What the text adds to the headline's log-odds. Real news repeats it at once, and names the feature."""
     echo = verdict.lead
-    if echo and echo.age == "old":
+    if echo and echo.age == "old" and _same_news(verdict, echo):
         return OLD_NEWS
     if echo and echo.log_odds > 0:
         return BORNE_OUT
-    if len(story.strip()) < SHORT_TEXT:
-        return 0.0
-    if echo and echo.log_odds > HOPELESS:
+    if len(story.strip()) < SHORT_TEXT or (echo and echo.log_odds > HOPELESS):
         return 0.0
     return NOT_IN_LEAD + NO_NAME * verdict.is_unnamed
 

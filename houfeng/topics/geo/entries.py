@@ -84,7 +84,7 @@ def _without_prefixes(
 ) -> dict[tuple[str, Identity], list[_Report]]:
     """A name with an owner or a line before it joins the bare one: 华能石岛湾电站, 石岛湾电站."""
     bare = {(feature, one.key): one for feature, one in named if not one.is_common and not one.is_long}
-    joined = defaultdict(list)
+    joined: defaultdict[tuple[str, Identity], list[_Report]] = defaultdict(list)
     for (feature, one), reports in named.items():
         tails = (bare.get((feature, one.key[cut:])) for cut in range(len(one.stem) - 2, 1, -1))
         shortest = next((tail for tail in tails if tail and tail.stem[-1] not in "江河"), one)
@@ -112,7 +112,7 @@ def _by_area(reports: list[_Report], feature: str, identity: Identity | None) ->
             home[area] = inside.pop() if len(inside) == 1 and (distinct or area.level != "country") else area
     homes = set(home.values())
     nowhere = homes.pop() if len(homes) == 1 and distinct else None
-    found = defaultdict(list)
+    found: defaultdict[Place | None, list[_Report]] = defaultdict(list)
     for place, there in at.items():
         found[home[place] if place else nowhere] += there
     return found

@@ -1,4 +1,4 @@
-"""Which feature a headline says what of, and how firmly.
+"""Which feature a headline or a sentence says what of, and how firmly.
 
 A relation is a verb of change with the noun that it is said of. Its weight is in log-odds: what the two words are
 worth, less what stands between and after them, and less the cues that the headline is about something else.
@@ -39,9 +39,8 @@ TREND = -2.5  # hundreds of features, or dozens of projects
 
 _BREAK = re.compile(r"[,;:!?|。…【】]+|——| (?:(?<![a-z\d] )|(?![a-z\d]))")
 _SECTION = re.compile(r"^\(?(?:.{2,4}至)?.{1,4}段|\([^()]*\)")  # between noun and verb: 玉蒙段, (以下简称…)
-_SETTING = re.compile(
-    r"(?<![正现存所旨实潜内外自健])(?:在(?![建即内于线])|位于)[^的,;:]{2,24}"
-)  # 在奥体中心, up to the verb
+# 在奥体中心, up to the verb.
+_SETTING = re.compile(r"(?<![正现存所旨实潜内外自健])(?:在(?![建即内于线])|位于)[^的,;:]{2,24}")
 # After the verb, these say no more of its subject: 仪式在平武举行, 可供九千个单位.
 _DETAILS = re.compile(
     r"(?:仪式|典礼|庆典|可供|提供|可容纳|全长|总投资|占地).*|(?:活动|大会|动员会).*(?:举行|举办|召开)"
@@ -99,7 +98,7 @@ def read(folded: str, lexicon: Lexicon) -> Relation | None:
     return _Headline(folded, lexicon).best() if lexicon.may_tell(folded) else None
 
 
-def clauses(folded: str, tokens: list[Token]) -> list[Clause]:
+def _clauses(folded: str, tokens: list[Token]) -> list[Clause]:
     """Those that hold a token. In a Chinese headline a space parts clauses too."""
     if not _BREAK.search(folded):
         return [Clause(0, len(folded), tokens)]
@@ -117,7 +116,7 @@ class _Headline:
         self.lexicon = lexicon
         tokens = lexicon.tokens(text)
         self.tokens = [token for token, after in pairwise([*tokens, _NOTHING]) if not self._in_a_name(token, after)]
-        self.clauses = clauses(text, self.tokens)
+        self.clauses = _clauses(text, self.tokens)
 
     def best(self) -> Relation | None:
         best = None
@@ -284,6 +283,7 @@ class _Headline:
         return False
 
     def _is_background(self, verb: Token, head: Token) -> bool:
+        """Whether the verb only dates or describes something else: 通车后, 建成的大桥, 通航能力."""
         text, end = self.text, verb.end
         if self._is_news_of_its_noun(verb):
             return False
@@ -293,10 +293,8 @@ class _Headline:
         if has_object or verb.word.kind == "renamed":
             return False
         following = next(tagged(text, end, end + 6), None)
-        describes = (
-            following and following.tag == "n" and following.word[1:] and self.lexicon.unexplained(following.word)
-        )  # 通航能力
-        describes = describes and verb.word.text not in self.lexicon.transitive and not _DETAILS.match(text, end)
+        noun = following.word if following and following.tag == "n" and not _DETAILS.match(text, end) else ""
+        describes = noun[1:] and self.lexicon.unexplained(noun) and verb.word.text not in self.lexicon.transitive
         return bool(describes or text.startswith(self.lexicon.background, end) or _ELAPSED.match(text, end))
 
     def _is_denied(self, verb: Token) -> bool:

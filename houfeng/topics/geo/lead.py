@@ -42,7 +42,12 @@ class Told(NamedTuple):
     relation: grammar.Relation  # in `sentence`
     sentence: str
     start: int  # of the sentence in the text
-    age: str
+    age: str  # a key of AGE
+
+    @property
+    def at_best(self) -> float:
+        """Its log-odds if a year that it names turns out to be that of the report."""
+        return self.log_odds + (AGE["recent"] - AGE["untold"]) * (self.age == "untold" and "年" in self.sentence)
 
 
 class LeadReader:
@@ -99,7 +104,12 @@ def _age(sentence: str, relation: grammar.Relation, today: date | None) -> str:
     for told in dates_in(sentence, today):
         day = told.complete(today, slack=True)
         if day is None or today is None:
-            times.append((told.end, "recent" if told.day else "untold" if told.month or not told.year else "old"))
+            times.append(
+                (
+                    told.end,
+                    "old" if told.year and not told.month else "recent" if told.day and not told.year else "untold",
+                )
+            )
         else:
             last = date.fromisoformat((day + "-12-28"[len(day) - 4 :])[:10])
             is_old = (today - last).days > RECENT_DAYS

@@ -98,17 +98,15 @@ class Lexicon:
         tokens = []
         for at, start, end in found:
             word = self._listed[at]
-            before, after = start not in edges, end not in edges
-            if word.role == "noun" and end - start == 1:
-                chance = (after and end not in starts) or _SPEAKS.match(folded, end)
-            elif end - start == 1 and word.role != "verb":
-                chance = (before and start not in ends) or (after and end not in starts)
+            cut_in, runs_on = start not in edges and start not in ends, end not in edges and end not in starts
+            if word.role == "noun":
+                is_alone = end - start == 1
+                chance = bool(_OFFICE.match(folded, end) or (is_alone and (runs_on or _SPEAKS.match(folded, end))))
+            elif word.role == "verb":
+                chance = cut_in and not edges.isdisjoint(range(start + 1, end))
             else:
-                chance = (
-                    word.role == "verb" and before and start not in ends and not edges.isdisjoint(range(start + 1, end))
-                )
-            chance = chance or (word.role == "noun" and _OFFICE.match(folded, end))
-            if word.role != "blank" and not (chance and word.kind != "admin"):
+                chance = end - start == 1 and (cut_in or runs_on)
+            if word.role != "blank" and (word.kind == "admin" or not chance):
                 tokens.append(Token(word, start, end))
         return tokens
 
@@ -122,6 +120,5 @@ class Lexicon:
 
 _NOT_CHINESE = re.compile(r"[^\u4e00-\u9fff]+")
 _OFFICE = re.compile("(?:管理|分)?局(?!部)|部门|事宜|管委会|管理处")  # 铁路局 is no railway
-_SPEAKS = re.compile(
-    "[:称指说促批斥吁倡冀]|表示|认为|质疑|建议|要求|回应|强调|介绍|透露|出席|宣布"
-)  # after a person's name
+# After a person's name, such as 杨岳桥.
+_SPEAKS = re.compile("[:称指说促批斥吁倡冀]|表示|认为|质疑|建议|要求|回应|强调|介绍|透露|出席|宣布")
