@@ -6,7 +6,7 @@ from houfeng.text.places import locate
 from houfeng.topics.geo.entries import entries
 from tests.geo.test_headlines import change
 
-CITIES = ["徐州", "南宁", "长春", "绵阳", "洛阳", "烟台", "赣州", "遵义", "广州", "佛山"]
+CITIES = ["徐州", "南宁", "长春", "绵阳", "洛阳", "保定", "海口", "遵义", "广州", "佛山"]
 
 
 def findings(*reports):
@@ -18,7 +18,9 @@ def findings(*reports):
     ]
 
 
-@pytest.mark.parametrize("name", ["机场路", "机场高速公路", "城南变电站", "彩虹大桥", "人民公园", "地铁2号线"])
+@pytest.mark.parametrize(
+    "name", ["机场路", "机场高速公路", "城南变电站", "彩虹大桥", "人民公园", "地铁2号线", "体育中心"]
+)
 def test_namesakes_in_ten_cities_are_ten_entries_in_any_order(name):
     records = findings(
         *(

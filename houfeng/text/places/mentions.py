@@ -11,7 +11,8 @@ from houfeng.text.words import fold, segment
 _ELSEWHERE = re.compile(
     r"[东西南北中]?路(?![况段面])|大?街(?![头道])|大道|巷|村(?![民庄干子])|时间|[日晚商]报|\d+月\d+日电"
 )
-_OF_A_PLACE = (*"人籍站段港市省县区州城", "长江", "黄河")  # endings that the segmenter joins to a name
+# Endings that the segmenter joins to a name.
+_OF_A_PLACE = (*"人籍站段港市省县区州城", "长江", "黄河", "机场", "地铁", "火车站", "博物", "体育")
 
 
 class Mention(NamedTuple):

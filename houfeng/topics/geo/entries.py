@@ -140,15 +140,24 @@ def _neighbours(
 
 
 def _add_unnamed(features: dict[tuple[str, str, str], list[_Report]], unnamed: list[_Report]) -> None:
-    """A report without a name joins the one feature with its headline or, in its county, with its stage and day."""
+    """A report without a name joins the one feature at its place that has its headline, its noun, or its stage and day."""
     signs = defaultdict(set)
+    nouns = defaultdict(set)  # each name without its town: 体育中心 for 徐州体育中心
     for key, reports in features.items():
         for report in reports:
             for sign in _signs(report):
                 signs[sign].add(key)
+            if report.place and len(noun := key[1].removeprefix(report.place.short)) > 2:
+                nouns[report.place, key[0]].add((noun, key))
     left = defaultdict(list)
     for report in unnamed:
-        if len(keys := {key for sign in _signs(report) for key in signs.get(sign, ())}) == 1:
+        keys = {key for sign in _signs(report) for key in signs.get(sign, ())}
+        keys |= {
+            key
+            for noun, key in nouns.get((report.place, report.change.get("feature") or ""), ())
+            if noun in report.title
+        }
+        if len(keys) == 1:
             features[keys.pop()].append(report)
         else:
             left[report.change.get("feature") or "other", report.title or report.id].append(report)

@@ -240,6 +240,8 @@ class _Headline:
                     continue
                 if noun.word.grade == "part" and earlier.word.kind != noun.word.kind and noun.word.kind == "bridge":
                     break  # a girder on a railway is a bridge's
+                if noun.word.text in ("路", "街") and earlier.end == noun.start:  # 机场路 is no airport
+                    return _Argument(NOUN["sure"], "road", noun, head)
                 if earlier.word.role == "unmapped" or _TELLS[earlier.word.grade] > _TELLS[noun.word.grade]:
                     noun = earlier
                 if noun.word.grade in ("sure", "likely", ""):

@@ -86,6 +86,8 @@ def _parts_a_sentence(this: Tagged, following: Tagged | None, before: str) -> bo
             word == "经" and after.startswith(tuple("一二三四五六七八九十"))
         )  # 经一路
         return word in _LONE_FUNCTION_WORDS and not joins
+    if mentions_in(word):  # 保定 is also a verb
+        return False
     if tag in ("v", "f"):  # 解放路 has a verb for its name, and 熔盐储能试验站 one inside it
         if following is None or word.endswith(("上游", "中游", "下游")) or _DESCRIPTIVE.fullmatch(word):
             return False
