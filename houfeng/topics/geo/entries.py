@@ -140,7 +140,7 @@ def _neighbours(
 
 
 def _add_unnamed(features: dict[tuple[str, str, str], list[_Report]], unnamed: list[_Report]) -> None:
-    """A report without a name joins the one feature at its place that has its headline, its noun, or its stage and day."""
+    """A report without a name joins the one feature at its place with its headline, noun, or stage and day."""
     signs = defaultdict(set)
     # Each name without its town: 体育中心 for 徐州体育中心.
     nouns: defaultdict[tuple[Place | None, str], set[tuple[str, tuple[str, str, str]]]] = defaultdict(set)
