@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from houfeng.actions.urls import LOGS_OUT, TOKEN_NAME, action_in, names_a_title
@@ -27,7 +28,7 @@ class Marked(NamedTuple):
 
 def marked_links(tree: Any, base: str) -> dict[str, Marked]:
     """The links of an lxml tree that act, by their `href` as written, less its fragment."""
-    tokens = set(_tokens(tree))
+    tokens = set(islice(_tokens(tree), 20))
     marked: dict[str, Marked] = {}
     plain = set()
     for link in tree.iter("a", "area"):
@@ -40,7 +41,7 @@ def marked_links(tree: Any, base: str) -> dict[str, Marked]:
             marked[href] = Marked(reason, not in_part)  # with a fragment, it may only open a dialog on that page
         elif label := _label(link, resolve(base, href) or base):
             marked.setdefault(href, Marked(f"its label is the command `{label}`", False))
-        elif any(map(str.isalnum, "".join(link.itertext()))):
+        elif any(map(str.isalnum, _text(link))):
             plain.add(href)
     return {href: mark for href, mark in marked.items() if mark.sure or href not in plain}
 
@@ -55,7 +56,8 @@ def offers_logout(tree: Any, base: str) -> bool:
 
 
 def _text(element: Any) -> str:
-    return " ".join("".join(element.itertext()).split())
+    """Its start, which is all that a label has."""
+    return " ".join("".join(text[:200] for text in islice(element.itertext(), 20)).split())
 
 
 def _tokens(tree: Any) -> Iterator[str]:
@@ -93,8 +95,8 @@ def _label(link: Any, url: str) -> str:
     """A link without text is labelled by its title, its picture or its icon's class."""
     labels = [_text(link)]
     if not any(map(str.isalnum, labels[0])):
-        labels = [each.get(name, "") for each in link.iter() for name in ("title", "aria-label", "alt")]
-        icons = " ".join(each.get("class", "") for each in link.iter())
+        labels = [each.get(name, "") for each in islice(link.iter(), 9) for name in ("title", "aria-label", "alt")]
+        icons = " ".join(each.get("class", "") for each in islice(link.iter(), 9))
         labels += re.findall(r"\b(?:fa|bi|icon|glyphicon|mdi)-(trash|delete|remove|sign-out|logout)\b", icons)
     labels += re.findall(r"(?:\b|submit)(delete|remove|trash|destroy)\b", link.get("class", ""))
     for label in labels:

@@ -38,6 +38,7 @@ _DATE = re.compile(r"/(19|20)\d\d(/\d\d?){1,2}(?=/)")
 _ID = re.compile(r"(\d+|[0-9a-f-]{12,}|id)(\.\w+)?", re.I)
 _FILTER = re.compile(r"(type|status|paged|order|orderby|sort)$")
 _SQL = re.compile(r"\s*((drop|alter|truncate) (table|database)|delete from|insert into|update \S+ set)\b", re.I)
+_PAGING = re.compile("(?i)page|^p$|start|offset|limit|size|year|month|^v")
 _ID_NAME = re.compile(r"(^|_)id$|[a-z]I[dD]$|^[a-z]id$")
 
 
@@ -49,7 +50,7 @@ def action_in(url: str, via: str = "", embedded: bool = False) -> str:
     path, *matrix = path.split(";")
     parts = (part.partition("=") for part in (*matrix, *re.split("[&;]", query)) if part)
     pairs = [(unquote_plus(name), unquote_plus(value)) for name, _, value in parts]
-    names_one = any(_ID_NAME.search(name) for name, _ in pairs)
+    names_one = any(_ID_NAME.search(name) or (value.isdigit() and not _PAGING.search(name)) for name, value in pairs)
     verb = _path_verb(unquote(path), names_one)
     if verb == "edit" and _SCRIPT.search(path) and all(_FILTER.search(name) for name, _ in pairs):
         verb = ""  # it names nothing to edit, so it lists what can be

@@ -1,6 +1,7 @@
 """The words of which commands are made."""
 
 import re
+from functools import lru_cache
 
 
 def _set(words: str) -> frozenset[str]:
@@ -32,7 +33,7 @@ LIKELY = _set(
     protect assign resolve complete finish done vote like star favorite favourite bookmark follow watch rate join
     leave exit quit kick mod buy pay checkout renew refund retry run exec execute stop pause resume sync refresh repair
     optimize fix generate switch bump claim release patrol thank up down turn ignore rotate ship attach
-    detach enroll grant increase decrease raise rollover snooze swap transfer trigger void acknowledge expire
+    detach enroll grant increase decrease raise rollover snooze swap transfer trigger void acknowledge expire escalate
     添加 新增 新建 保存 发布 提交 审核 通过 锁定 解锁 关闭 隐藏 收藏 关注 点赞 投票 订阅 购买 上移 下移 标记 设为"""
 )
 LIKELY_IN_PATH = LIKELY - _set("new release up down mod watch ship transfer grant")
@@ -42,7 +43,7 @@ AS_LABEL = SURE | _set("lock vote like follow watch spam pin flag accept hide �
 WITH_OBJECT = SURE | _set("move mark add make set buy")
 # What a command is done to, and the small words around that.
 OBJECTS = _set(
-    """a all an as from it me my now selected others left right
+    """a all an as from it me my now selected done others left right
     ce cet cette ces la le el este esta diesen diese dieses the this that to up down on off for permanently forever
     account address answer article attachment avatar basket bookmark cache cart category comment content cookie data
     default doc document draft entry favorite file folder forum friend group history id image issue item job key lang
@@ -54,7 +55,8 @@ OBJECTS = _set(
 VIEWING = _set(
     """view show list get display read browse detail details info print printable preview search find query download
     export feed rss atom history diff compare raw render source index home main default overview summary top latest
-    recent more all full thumb thumbnail play stream visit go goto open load modload lookup look see zoom ver voir"""
+    recent more all full thumb thumbnail play stream visit go goto open load modload lookup look see zoom ver voir
+    lire leer anzeigen"""
 )
 SHOWN = OBJECTS | _set(
     """about activity agenda album announce announcement archive article author backlink blog board book calendar
@@ -84,6 +86,7 @@ SHELVES = _set(
 
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _PARTED = re.compile(r"\b(log|sign|login|cerrar|un|re) (out|off|sesion|publish|subscribe|do|open|set)\b")
+_NOUN = re.compile(r"([^su]s|page|tion|ment|ing)$")
 _INFLECTION = re.compile(r"e?[sd]|.?(ed|ing|er|or|ion|ation|al|able|ment|ance|ive)s?|orial.*|ions?.*|ors?.*|ed.*")
 
 
@@ -101,10 +104,11 @@ def asks_for_view(command: str) -> bool:
     """`viewthread`, `history` and `news` do; a word that is not known might do anything."""
     words = [word for word in words_of(command) if not word.isdigit()]
     parts = (each for word in words for each in (word, word[:4], word[:5], word[-4:], word[-7:]))
-    is_noun = (word in SHOWN or word.endswith(("s", "page", "tion", "ment", "ing")) for word in words)
+    is_noun = (word in SHOWN or _NOUN.search(word) for word in words)
     return all(is_noun) or any(each in VIEWING for each in parts)
 
 
+@lru_cache(10_000)
 def _parted(word: str) -> tuple[str, ...]:
     if word in SURE or word in LIKELY or word in OBJECTS:
         return (word,)

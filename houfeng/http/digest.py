@@ -11,7 +11,7 @@ _ITEM = re.compile(r'([\w.*+-]++)(?:\s*+=\s*+(?:"((?:[^"\\]|\\.)*+)"|([^\s,]*+))
 def challenges(header: str) -> list[tuple[str, dict[str, str]]]:
     """The scheme, in lower case, and the parameters of each challenge in WWW-Authenticate."""
     found: list[tuple[str, dict[str, str]]] = []
-    for item in _ITEM.finditer(header):
+    for item in _ITEM.finditer(header[:20_000]):
         if "=" not in item[0]:
             found.append((item[1].lower(), {}))
         elif found:

@@ -8,6 +8,7 @@ from contextlib import suppress
 import certifi
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
+from cryptography.x509.oid import AuthorityInformationAccessOID
 from OpenSSL import crypto
 
 from houfeng.http import tls
@@ -90,7 +91,7 @@ class Chain:
                 others.remove(last := issuer)
             for access in last.extensions.get_extension_for_class(x509.AuthorityInformationAccess).value:
                 url = str(access.access_location.value)
-                if access.access_method == x509.AuthorityInformationAccessOID.CA_ISSUERS and url.startswith("http://"):
+                if access.access_method == AuthorityInformationAccessOID.CA_ISSUERS and url.startswith("http://"):
                     return normalize(url)
         return None
 

@@ -35,6 +35,7 @@ __all__ = [
     "order_from",
 ]
 
+_LIKELY_SECRET = re.compile(r"(?i)\b(cookie|authorization|-(?:key|token|secret|auth))['\"]?: +['\"]?([^\n'\"<}]+)")
 _NO_ROUNDS = "{} runs no rounds and writes no briefing; remove this key, or the `event`"
 
 
@@ -98,8 +99,8 @@ def hide_secrets(text: str, folder: Path) -> str:
     try:
         root = _parse(text, Source("", (folder,)), Access(folder))
     except OrderError:  # its owner must see it to mend it, so only the likely lines are hidden
-        likely = re.findall(r"(?i)([\w-]*(?:cookie|auth|key|token|secret)[\w-]*)['\"]?: +['\"]?([^\n'\"<}]+)", text)
-        root = wrap([{"headers": {name: value.strip()}} for name, value in likely], Source())
+        likely = _LIKELY_SECRET.findall(text)
+        root = wrap([{"fetch": {"headers": {name: value.strip()}}} for name, value in likely], Source())
     return Secrets(folder).hide_in(text, root if isinstance(root, Node) else wrap(root.tree, Source()))
 
 

@@ -82,8 +82,8 @@ class Secrets:
                 continue
             spelled = "".join(_SPELLINGS.get(each) or _spelling(each) for each in re.sub(" +", " ", value))
             alone = rf"(?<=[\s\"'>:=\[]){spelled}(?=[\s\"'<,}}\]]|$)"
-            text, count = re.subn(rf"(?s)({re.escape(name)}.{{1,80}}?){alone}", rf"\g<1>{placeholder}", text)
-            if not count:  # it is given by an alias or a property
+            text, count = re.subn(rf"({re.escape(name)}(?:\W|value){{1,80}}?){alone}", rf"\g<1>{placeholder}", text)
+            if not count and len(value) > 7:  # it is given by an alias or a property
                 text = re.sub(alone, placeholder, text)
         return text
 
@@ -94,15 +94,15 @@ def headers_in(tree: dict[str, Any]) -> list[dict[str, str]]:
     return [section["headers"] for section in sections if section.get("headers")]
 
 
-def _written(node: Node, key: str = "") -> Iterator[tuple[str, str]]:
+def _written(node: Node, keys: tuple[str, str] = ("", "")) -> Iterator[tuple[str, str]]:
     """The secret headers of an order that may not be valid."""
     value = node.value
     if isinstance(value, dict | Children):
         for name, child in value.items() if isinstance(value, dict) else value:
-            if key.lower() == "headers" and isinstance(child.value, str) and is_secret(name):
+            if keys == ("fetch", "headers") and isinstance(child.value, str) and is_secret(name):
                 yield name, child.value
-            yield from _written(child, name)
-    elif isinstance(value, list) and key != "seeds":
+            yield from _written(child, (keys[1], name))
+    elif isinstance(value, list) and keys[1] != "seeds":
         for child in value:
             yield from _written(child)
 

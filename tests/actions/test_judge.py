@@ -32,6 +32,9 @@ ACTING = """
 /users/sign_out
 /account/log-off
 /logout.html
+/admin/Link.asp?Action=Pass&ID=3
+/servlet/DeleteServlet?no=4
+/boards/2/cards/9/move-to-done
 /index.php/logout
 /edit.php?page=Home
 /cart/clear

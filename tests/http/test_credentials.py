@@ -3,9 +3,14 @@
 import os
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from houfeng.http.cookies import Cookies
 from houfeng.http.digest import Digest, challenges
+from houfeng.http.login_forms import login_form
+from houfeng.order.model import Login
+from houfeng.text.html import parse
 
 NONCE, CNONCE = "7ypf/xlj9XXwfDPEoM4URrv/xwf94BcCAzFZH4GiTo0v", "f2/wE4q74E6zIJEtWaHKaf5wv/H5QzzpXusqGemxURZJ"
 
@@ -45,3 +50,36 @@ def test_a_cookies_path(attributes, returned_to):
     cookies.learn("http://a.example/app/login", "a.example", f"id=1; {attributes}")
     paths = ("/", "/app/x", "/other")
     assert {path for path in paths if cookies.header(f"http://a.example{path}", "a.example")} == returned_to
+
+
+PIECES = [
+    *'",= \\\n\xe9',
+    "Digest",
+    "nonce",
+    "qop",
+    "auth-int",
+    "algorithm",
+    "SHA-256-sess",
+    "userhash",
+    "true",
+    "opaque",
+]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
+def test_any_challenge_is_answered_on_one_line_or_not_at_all(header):
+    offers = [given for _, given in challenges(f"Digest nonce=a, {header}")]
+    digest = Digest.strongest(offers, "安娜", "word")
+    assert digest is None or b"\n" not in digest.answer("POST", "/", b"\xff").encode("latin-1")
+
+
+TAGS = ["<form>", "</form>", "<select name=s>", "<option>", "<button name=b>", "<input>", "<input name=u>"]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*TAGS, "<input type=password name=p>", "<input type=radio name=r checked>"])))
+def test_any_form_is_posted_with_the_user_and_the_password_once(tags):
+    login = Login("a.example", "安娜", "WORD")
+    body = login_form(parse("".join(tags)), login).body(login, "sesame", "gb18030")
+    assert (body.count(b"=%B0%B2%C4%C8"), body.count(b"=sesame")) == (1, 1)

@@ -65,3 +65,9 @@ def test_hiding_in_a_heritrix_order_and_in_a_broken_one(job):
     path.write_text(hidden := hide_secrets(text, job))
     assert "SECRET" not in hidden and load_order(path).fetch.headers == {"Cookie": "id=SECRET"}
     assert "SECRET" not in hide_secrets("seeds: [\nfetch:\n  headers:\n    X-Api-Key: SECRET\n", job)
+
+
+def test_hiding_leaves_equal_values_and_a_plugins_headers_alone(tmp_path):
+    rest = "# X-Debug is for\nlimits: {pages: 1}\nanalysis: [{use: x, headers: {X-Key: abcdefghi}}]\n"
+    hidden = hide_secrets(rest + "fetch: {headers: {X-Debug: 1}}", tmp_path)
+    assert hidden.startswith(rest + "fetch: {headers: {X-Debug: houfeng-secret-")
