@@ -1,12 +1,16 @@
 """A job goes on after its event or its sources were changed."""
 
 import json
+import re
+from urllib.parse import unquote
 
 from houfeng.clock import SkippingClock
+from houfeng.daemon.alerts.epicentre import event_of
+from houfeng.daemon.alerts.feeds import Quake
 from houfeng.inputs.warc import read_response
 from tests.quake.jishishan import EVENT, STORIES, STRUCK, news_site, page
 from tests.support import jobs
-from tests.support.web import html, reply
+from tests.support.web import html, links, reply
 
 ROUNDS = {"interval": "1h", "min_rounds": 1, "quiet": "2h", "recheck": "1h"}
 ELSEWHERE = EVENT | {"place": "云南省景谷县", "magnitude": 7.6}
@@ -53,3 +57,19 @@ def test_a_list_in_gbk_gets_its_own_queries_back(tmp_path):
         site.routes |= {"/list/": reply(listing, kind="text/html"), "/show?t=%B5%D8%D5%F0": html()}
         follow(tmp_path, site.url + "list/", EVENT, 3)
     assert set(site.paths) == {"/list/", "/show?t=%B5%D8%D5%F0"}
+
+
+def test_a_feeds_wrong_county_gives_way_to_the_name_in_the_news(tmp_path):
+    event = event_of(Quake(["us1"], STRUCK, 31.002, 103.322, 7.9, "58 km W of Tianpeng, China"))
+    assert "汶川" not in str(event)
+    with news_site() as site:
+        for number, name in enumerate(("official", "mistaken")):
+            minutes, outlet, *words = STORIES[name]
+            words = [re.sub("(甘肃省)?积石山", "四川省汶川", text).replace("6.2", "7.8") for text in words]
+            site.routes[f"/{number}"] = page(minutes, outlet, *words)
+        site.routes |= {"/": links("/0", "/1"), "*": html()}
+        clock, rounds = SkippingClock(STRUCK.timestamp() + 3 * 3600), ROUNDS | {"searches": [site.url + "s?q={query}"]}
+        jobs.crawl(tmp_path, site.url, {"clock": clock}, event=event, rounds=rounds)
+    report = json.loads((tmp_path / "job/reports/briefing/report.json").read_bytes())
+    assert (report["event"]["known_as"], report["counts"]["articles"], report["warnings"]) == (["汶川"], 2, [])
+    assert "/s?q=汶川 地震" in map(unquote, site.paths)

@@ -34,7 +34,6 @@ _PROMISING = 0.25  # the promise that a link needs, unless a source lists it
 _NAMES_EVENT = 0.6
 _MUTE = re.compile(r"\W*(?:(?:查看|阅读|点击)?(?:详[情细]|全文|更多)|(?:read )?more|details)?\W*", re.I)
 _NONE_READ = "none of the sources could be read"
-_OPENING = 200  # characters
 _SHORTEST_ROUND = 0.1  # seconds
 _COMMIT = 1.0  # seconds in which findings are committed, and so reach the briefing
 _FIRST_LOOK = 20.0  # seconds from a round's first news to a briefing that has it
@@ -106,7 +105,7 @@ class FollowEvent(Frontier):
                 self.crawl.finish(_NONE_READ)
         else:
             self._watch(page)
-        if page.keep and not page.noindex and self._is_report(page.record) and self._count(page.url, page.record):
+        if page.keep and not page.noindex and _is_report(page.record) and self._count(page.url, page.record):
             self._watch_parent(page.link)
 
     def reload(self, order: model.CrawlOrder) -> None:
@@ -129,6 +128,7 @@ class FollowEvent(Frontier):
 
     def _open_round(self) -> None:
         now, self._words = self.crawl.now(), self.state.get("words", [])
+        self._matcher.adopt(self.state.get("names", ()))
         asked = queries(self._matcher, self._words[: self.settings.new_word_searches])
         self._sources.read(search_urls(self._rounds.searches, asked))
         self._closes = now + self._rounds.interval
@@ -161,13 +161,6 @@ class FollowEvent(Frontier):
     def _none_was_read(self) -> bool:
         """Waiting out an outage makes sense only for sources that once worked."""
         return "read" not in self._sources.answers.values() and not self._convergence.ever_read()
-
-    def _is_report(self, record: dict[str, Any]) -> bool:
-        """The judge also keeps reports on other quakes, and does not know the names that the briefing has learned."""
-        if record.get("event", {}).get("match"):
-            return True
-        opening = f"{record.get('title')} {(record.get('text') or '')[:_OPENING]}"
-        return any(name in opening for name in self.state.get("names", ()))
 
     def _count(self, url: str, record: dict[str, Any]) -> bool:
         """A report is new, updated, or the same article in a page whose surroundings changed. True if it is new."""
@@ -243,7 +236,7 @@ class FollowEvent(Frontier):
                 findings.put((before or {}) | record)
             elif before and not record:
                 findings.put(before | {"relevance": 0.0, "event": {"match": False, "score": 0.0}})
-            if record and self._is_report(record):
+            if record and _is_report(record):
                 self._count(url, record)
             elif self.state.get(f"watch:{url}", (0, None))[1]:
                 del self.state[f"watch:{url}"]
@@ -291,6 +284,11 @@ class FollowEvent(Frontier):
         if now < end and not self._sources.was_removed(url):
             wait = max(rounds.interval, min((now - since) / 2, rounds.quiet / 2))
             self.crawl.revisit(url, min(now + wait, end), _RECHECK)
+
+
+def _is_report(record: dict[str, Any]) -> bool:
+    """A job without an archive also keeps the reports on other quakes."""
+    return bool(record.get("event", {}).get("match"))
 
 
 def _is_devoted(page: Page) -> bool:
