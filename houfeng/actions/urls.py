@@ -85,7 +85,7 @@ def _is_document(path: str) -> bool:
 def _is_token(name: str, value: str, url: str, via: str) -> bool:
     if _RANDOM.fullmatch(name) or (_RANDOM.fullmatch(value) and re.fullmatch(r"(?=.*\d)[0-9a-f]{7,12}", name)):
         return True  # its name is random too
-    if len(value) < 6 or f"{name}={value}" in unquote_plus(via):  # a token that each page passes on is the session's
+    if len(value) < 3 or f"{name}={value}" in unquote_plus(via):  # a token that each page passes on is the session's
         return False
     return bool(TOKEN_NAME.search(name) or (_MAYBE_TOKEN.match(name) and not _DOWNLOAD.search(url)))
 
@@ -111,7 +111,7 @@ def _parameter_verb(name: str, value: str, names_one: bool) -> str:
         return _path_verb(value, names_one)
     if told and told[-1] in LOGOUT and (":" in value or role not in SUBJECTS):
         return told[-1]
-    return "" if role in SUBJECTS else _command(told, SURE)
+    return "" if role in SUBJECTS and not (names_one and role in ("type", "view")) else _command(told, SURE)
 
 
 def _name_verb(words: list[str]) -> str:
@@ -144,7 +144,7 @@ def _segment_verb(segment: str, before: str, after: list[str], names_one: bool) 
     if not 0 < len(words := words_of(stem)) <= 5:
         return ""
     has_target = names_one or any(map(_ID.fullmatch, [before, *after[:2]]))
-    is_title = _is_shelf(before) and not is_script
+    is_title = _is_shelf(before) and not is_script and not (after and len(words) == 1 and words[0] in SURE)
     if words[-1] in LOGOUT and (":" in stem or ((len(words) < 3 or "_" in stem) and before.lower() not in SHELVES)):
         return words[-1]
     if words in (["exit"], ["quit"]) and before.lower() in ("auth", "account", "user", "member", "session", "login"):

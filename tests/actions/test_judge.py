@@ -32,6 +32,8 @@ ACTING = """
 /users/sign_out
 /account/log-off
 /logout.html
+/wiki/edit/Home
+/item.php?type=delete&id=3
 /admin/Link.asp?Action=Pass&ID=3
 /servlet/DeleteServlet?no=4
 /boards/2/cards/9/move-to-done

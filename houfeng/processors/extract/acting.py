@@ -25,7 +25,9 @@ class MarkActingLinks(Processor):
         self.reload(self.order)
 
     def reload(self, order: CrawlOrder) -> None:
-        self.order, self._overrides = order, Overrides(order)
+        self.order = order
+        if self.enabled:
+            self._overrides = Overrides(order)
 
     def process(self, page: Page) -> None:
         from houfeng.actions.markup import marked_links
