@@ -80,6 +80,7 @@ def crawl(order):
         command = [sys.executable, "-m", "houfeng", "crawl", order, "--job", job, *(f"--set={each}" for each in sets)]
         done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     fetched = {path for _, path in requests + elsewhere} - {"/robots.txt"}
+    fetched -= {"/favicon.ico"} if order.parent.name.startswith("h3") else set()  # Heritrix 3 infers it too
     wrong = fetched ^ {PATHS[name] for name in ["seed", *names.split()]}
     gap = min((later[0] - earlier[0] for earlier, later in pairwise(requests)), default=delay)
     good = not done.returncode and not wrong and delay <= gap < delay + 1

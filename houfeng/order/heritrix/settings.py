@@ -68,6 +68,7 @@ class Settings:
             "extract": {
                 "sitemaps": self.has("ExtractorSitemap"),
                 "scripts": self.has("ExtractorJS"),
+                "favicon": not self.old and self.has("ExtractorHTTP"),
                 "max_links": reading.count(self.frontier, "maxOutlinks", key="extract.max_links") or None,
             },
             "traps": {},
