@@ -14,7 +14,8 @@ from houfeng.job.folder import JobFolder
 from houfeng.order.load import load_order
 from houfeng.order.model import CrawlOrder
 from houfeng.processors.chain import Analysis
-from houfeng.quake.live import read_findings, read_rounds
+from houfeng.quake.issues import read_report
+from houfeng.quake.live import read_corrections, read_findings, read_rounds
 from houfeng.quake.report import write_report
 from houfeng.text.dates import DateOrder
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="*", metavar="FILE", help="HTML, WARC, JSONL, CSV, PDF, DOCX or a folder; default: the job")
     add("--out", required=True, metavar="DIR", help="where briefing.docx, briefing.html and report.json go")
     add("--job", metavar="DIR", help="the job to read (default: jobs/NAME, unless files are given)")
+    add("--previous", metavar="DIR", help="the folder of the last issue, to number this one by (default: --out)")
     add("--track", action="append", default=[], metavar="WORD", help="list this word's timeline and pages; repeatable")
     add("--language", choices=("zh", "en"), help="of the headings (default: the order's briefing.language)")
     add("--set", dest="sets", action="append", default=[], metavar="KEY=VALUE", help="change a setting of the order")
@@ -43,13 +45,20 @@ def run(args: argparse.Namespace) -> None:
     if job and order.event and not job.exists():
         raise HoufengError(f"{job.path} holds no job; crawl first, or name the job with --job, or name files")
 
+    last = read_report(args.previous) if args.previous else None
+    if args.previous and not last:
+        raise HoufengError(f"--previous names the folder of a briefing, and {args.previous} holds no report.json")
+
     def records() -> Iterator[dict[str, Any]]:
         if job:
             yield from read_findings(job, 0, job.committed_findings())
         yield from _articles(order, args.files, args.date_order)
 
-    report = write_report(order, records(), args.out, read_rounds(job) if job else ())
+    rounds, corrections = (read_rounds(job), read_corrections(job)) if job else ([], [])
+    report = write_report(order, records(), args.out, rounds, corrections, last)
     print("Reports on the event: {articles:,}; distinct: {stories:,}; sources: {sources:,}".format(**report["counts"]))
+    for warning in report["warnings"]:
+        print(f"houfeng: {warning['text']}", file=sys.stderr)
     if not report["as_of"]:
         print("houfeng: no report has a `published` time, so there is no toll and no timeline", file=sys.stderr)
     for name in ("briefing.docx", "briefing.html", "report.json"):

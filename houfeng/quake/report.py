@@ -33,7 +33,14 @@ _THEMES, _NEW_WORDS, _STORIES = 15, 20, 10  # how many a report lists
 _CURVE = 200  # points
 
 
-def write_report(order: CrawlOrder, records: Records, out_dir: Path | str, rounds: Rounds = ()) -> dict[str, Any]:
+def write_report(
+    order: CrawlOrder,
+    records: Records,
+    out_dir: Path | str,
+    rounds: Rounds = (),
+    corrections: Iterable[Correction] = (),
+    last: Report | None = None,
+) -> dict[str, Any]:
     """Write the three files, and return the data. Records that are not about the order's event are passed over."""
     briefing = Briefing(order)
     given = briefing.extend(records)
@@ -43,7 +50,8 @@ def write_report(order: CrawlOrder, records: Records, out_dir: Path | str, round
             f"none of the {given:,} records is about the earthquake of {order.event.time:%Y-%m-%d} at "
             f"{order.event.place}; check the event's time, place and magnitude, or give it aliases"
         )
-    return briefing.write(out_dir, rounds)
+    briefing.correct(corrections)
+    return briefing.write(out_dir, rounds, last)
 
 
 def track(order: CrawlOrder, records: Records, word: str) -> TimeTrace:

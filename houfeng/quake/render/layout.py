@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from houfeng.quake.render.blocks import Block, Heading, Paragraph, Run
-from houfeng.quake.render.facts import facts
 from houfeng.quake.render.opinion import opinion, tracking
 from houfeng.quake.render.review import corrections
 from houfeng.quake.render.situation import situation
@@ -20,7 +19,6 @@ def lay_out(report: dict[str, Any], say: Wording) -> Iterator[Block]:
     for warning in report["warnings"]:
         yield Paragraph([Run(say("warning"), style="strong"), Run(warning["text"])], "alert")
     yield from situation(report, say)
-    yield from facts(report, say)
     yield from corrections(report, say)
     if report["counts"]["articles"]:
         yield from _summary(report, say)

@@ -6,13 +6,14 @@ from typing import Any
 from houfeng.charts.axes import HOUR, time_ticks
 from houfeng.charts.plots import PALETTE, Series, line_plot
 from houfeng.quake.render.blocks import Block, Chart, Column, Heading, Paragraph, Run, Runs, Table, Tile, Tiles
+from houfeng.quake.render.facts import facts
 from houfeng.quake.render.review import changes, unverified
 from houfeng.quake.render.wording import Wording, shortened
 from houfeng.quake.toll import CASUALTIES, Point
 
 Figures = dict[str, dict[str, Any]]  # by field
 
-_ROWS, _DISPUTES = 8, 3
+_ROWS = 8
 _COLORS = {"injured": PALETTE[0], "dead": PALETTE[1], "missing": PALETTE[2]}
 
 
@@ -28,16 +29,21 @@ def situation(report: dict[str, Any], say: Wording) -> Iterator[Block]:
     yield from changes(report, say)
     if latest:
         yield from _key_figures(latest, summed, report["unverified"], say)
+    yield from facts(report, say)
     if len(report["toll"]) > 1:
         yield Heading(say("toll trend"), 2)
         yield _toll_chart(report["toll"], say)
         yield from _toll_table(report["toll"], say)
-    if not _is_the_whole(report["regions"], report["latest"]):
+    if rows := _region_rows(report["regions"], latest, say):
         yield Heading(say("regions"), 2)
-        yield _regions(report["regions"], say)
-    if report["disagreements"]:
+        yield Table([Column(say("region"), 2), *_count_columns(say), Column(say("latest source"), 3)], rows)
+    values = {field: figure["value"] for field, figure in latest.items()}
+    open_disputes = [
+        each for each in report["disagreements"] if each["claims"][0]["value"] == values.get(each["field"])
+    ]
+    if open_disputes:  # one over an earlier figure is settled by the later one
         yield Heading(say("disputes"), 2)
-        yield from (_dispute(each, say) for each in report["disagreements"][-_DISPUTES:])
+        yield from (_dispute(each, say) for each in open_disputes)
 
 
 def _in_words(latest: Figures, summed: set[str], say: Wording) -> str:
@@ -131,20 +137,21 @@ def _toll_table(toll: list[Point], say: Wording) -> Iterator[Block]:
         yield Paragraph([Run(" ".join(notes))], "note")
 
 
-def _is_the_whole(regions: dict[str, list[Point]], latest: Figures) -> bool:
-    """Whether the regions' figures only repeat the event's."""
+def _region_rows(regions: dict[str, list[Point]], latest: Figures, say: Wording) -> list[list[Runs]]:
+    """None if the regions only repeat the event's figures. A count above the total has been overtaken."""
     values = {field: figure["value"] for field, figure in latest.items()}
-    return all(points[-1][field] in (None, values.get(field)) for points in regions.values() for field in CASUALTIES)
-
-
-def _regions(regions: dict[str, list[Point]], say: Wording) -> Table:
-    rows = []
-    for name, points in list(regions.items())[:_ROWS]:
+    rows, repeats = [], True
+    for name, points in regions.items():
         newest = {field: point for point in points for field in CASUALTIES if point[field] is not None}
-        counts = (_count(newest.get(field, points[-1]), field, say) for field in CASUALTIES)
-        source = f"{shortened(points[-1]['source'] or '', 14)} {say.time(_moment(points[-1]))}"
-        rows.append([[Run(say.area(name))], *counts, [Run(source.strip(), points[-1]["url"])]])
-    return Table([Column(say("region"), 2), *_count_columns(say), Column(say("latest source"), 3)], rows)
+        newest = {field: point for field, point in newest.items() if point[field] <= values.get(field, point[field])}
+        if not newest:
+            continue
+        repeats &= all(point[field] == values.get(field) for field, point in newest.items())
+        last = max(newest.values(), key=lambda point: say.seconds(_moment(point)))
+        counts = (_count(newest[field], field, say) if field in newest else [Run("—")] for field in CASUALTIES)
+        source = f"{shortened(last['source'] or '', 14)} {say.time(_moment(last))}"
+        rows.append([[Run(say.area(name))], *counts, [Run(source.strip(), last["url"])]])
+    return [] if repeats else rows[:_ROWS]
 
 
 def _dispute(dispute: dict[str, Any], say: Wording) -> Table:

@@ -4,20 +4,22 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from houfeng.quake.themes.dictionary import Dictionary, Theme
-from houfeng.quake.themes.stop_words import content_words, is_everyday
+from houfeng.quake.themes.stop_words import is_content, is_everyday
 from houfeng.quake.themes.timetrace import TimeTrace, time_trace
 from houfeng.text.keywords import stem
-from houfeng.text.words import fold
+from houfeng.text.words import fold, segment
 
 Page = dict[str, Any]
 _COUNT_BITS = 8  # a posting is a page's slot, and below it the word's count there
 _MAX_COUNT = 2**_COUNT_BITS - 1
+_AT_ONCE = 2**20  # entries that are totalled in one step
 
 
 def cite(page: Page, words: str = "") -> dict[str, Any]:
@@ -36,8 +38,27 @@ class Weighted(NamedTuple):
     pages: int
 
 
+class Terms(NamedTuple):
+    """What a page holds."""
+
+    themes: dict[int, int]  # counts, by position in the dictionary
+    words: str  # the different ones, with spaces between them
+    counts: bytes  # of those words
+
+
+class _Numbering(dict[str, int]):
+    def __init__(self, words: list[str]) -> None:
+        self._words = words
+
+    def __missing__(self, word: str) -> int:
+        self._words.append(word)
+        return self.setdefault(word, len(self._words) - 1)
+
+
 class WordIndex:
     """Terms are numbered: first the dictionary's themes, each with its synonyms, then all other words as they come.
+
+    Themes are asked for often, and each has its postings. The other words lie page after page in one array.
 
     dictionary  The listed themes, then others that are only to be counted, such as the words that a user tracks.
     times       By slot; NaN if dropped or undated.
@@ -49,23 +70,35 @@ class WordIndex:
         self._pages: list[Page | None] = []
         self.times = array("d")
         self._themes = {theme: number for number, theme in enumerate(dictionary.themes)}
-        self._numbers: dict[str, int] = {}
         self._words = [theme.word for theme in dictionary.themes]
+        self._numbers = _Numbering(self._words)
         self._postings = [array("I") for _ in self._words]
-        self._occurrences = [0] * len(self._words)
-        self._holders = [0] * len(self._words)
+        self._terms, self._counts, self._starts = array("I"), array("I"), array("q", [0])
+        self._totals = np.zeros((2, 0), np.int64)  # occurrences and holders by term, of the pages before `_totalled`
+        self._totalled = 0
         self._norms = array("d")  # 0 once dropped
-        self._size = self._length = 0
+        self._size = 0
 
-    def add(self, page: Page, time: float | None) -> int:
+    def terms(self, page: Mapping[str, Any]) -> Terms:
+        """The costly part of `add`. It changes nothing, so another process may do it."""
+        text = fold(f"{page.get('title') or ''}\n{page.get('text') or ''}")
+        words = Counter(map(_plain, segment(text)))
+        del words[""]
+        return Terms(self.dictionary.count(text), " ".join(words), array("I", words.values()).tobytes())
+
+    def add(self, page: Page, time: float | None, terms: Terms | None = None) -> int:
         """Returns the page's slot."""
-        slot, counts = len(self._pages), self._count(page, 1)
+        slot, (themes, words, counts) = len(self._pages), terms or self.terms(page)
         self._pages.append(page)
         self.times.append(math.nan if time is None else time)
-        self._norms.append(math.sqrt(sum(counts.values())) or 1)  # of the vector of the counts' roots
-        postings, base = self._postings, slot << _COUNT_BITS
-        for number, count in counts.items():
-            postings[number].append(base + (count if count < _MAX_COUNT else _MAX_COUNT))
+        for number, count in themes.items():
+            self._postings[number].append((slot << _COUNT_BITS) + min(count, _MAX_COUNT))
+        self._terms.extend([*themes, *map(self._numbers.__getitem__, words.split())])
+        self._counts.extend(themes.values())
+        self._counts.frombytes(counts)
+        self._norms.append(math.sqrt(sum(self._counts[self._starts[-1] :])) or 1)  # of the vector of the counts' roots
+        self._starts.append(len(self._terms))
+        self._size += 1
         return slot
 
     def page(self, slot: int) -> Page:
@@ -74,16 +107,21 @@ class WordIndex:
         return page
 
     def drop(self, slot: int) -> None:
-        self._count(self.page(slot), -1)
+        span = slice(self._starts[slot], self._starts[slot + 1])
+        occurrences, holders = self._total()
+        occurrences[self._terms[span]] -= self._counts[span]
+        holders[self._terms[span]] -= 1
         self._pages[slot], self.times[slot], self._norms[slot] = None, math.nan, 0
+        self._size -= 1
 
     def weight(self, theme: Theme) -> Weighted:
-        return self._weighted(self._themes[theme])
+        return self._weighted(self._themes[theme], self._tf_idf())
 
     def weights(self) -> list[Weighted]:
         """The listed themes that occur, heaviest first."""
-        found = (self._weighted(number) for number in range(len(self._listed.themes)) if self._holders[number])
-        return sorted(found, key=lambda each: -each.weight)
+        weights = self._tf_idf()
+        found = (self._weighted(number, weights) for number in range(len(self._listed.themes)))
+        return sorted((each for each in found if each.pages), key=lambda each: -each.weight)
 
     def new_words(self, limit: int, names: Iterable[str] = ()) -> list[Weighted]:
         """The heaviest other words that outweigh the mean of the listed themes.
@@ -94,16 +132,17 @@ class WordIndex:
         weights = [each.weight for each in self.weights()]
         if not weights:
             return []
-        all_weights = self._tf_idf(np.array(self._occurrences), np.array(self._holders))
+        all_weights = self._tf_idf()
         all_weights[: len(self._themes)] = 0
         heavy = np.flatnonzero(all_weights > sum(weights) / len(self._listed.themes))
         known = fold(" ".join([*names, *(word for theme in self._listed.themes for word in theme.words)]))
         found: dict[str, Weighted] = {}
         for number in heavy[np.argsort(-all_weights[heavy], kind="stable")].tolist():
             word = self._words[number]
-            rare = self._holders[number] < 2 or self._occurrences[number] < 4
+            weighted = self._weighted(number, all_weights)
+            rare = weighted.pages < 2 or weighted.occurrences < 4
             if not (rare or word in known or is_everyday(word) or self._listed.count(word)):
-                found.setdefault(stem(word), self._weighted(number))
+                found.setdefault(stem(word), weighted)
                 if len(found) == limit:
                     break
         return list(found.values())
@@ -137,40 +176,43 @@ class WordIndex:
         return slots[np.argsort(-times if newest_first else times, kind="stable")].tolist()
 
     def _holding(self, theme: Theme) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        number = self._themes[theme] if theme in self._themes else self._numbers[theme.word]
-        postings = np.array(self._postings[number]).astype(np.int64)
-        postings = postings[np.frombuffer(self._norms)[postings >> _COUNT_BITS] > 0]
-        return postings >> _COUNT_BITS, postings & _MAX_COUNT
+        if theme in self._themes:
+            postings = np.array(self._postings[self._themes[theme]]).astype(np.int64)
+            slots, counts = postings >> _COUNT_BITS, postings & _MAX_COUNT
+        else:
+            found = np.flatnonzero(np.frombuffer(self._terms, np.uint32) == self._numbers.get(theme.word, -1))
+            slots = np.searchsorted(np.frombuffer(self._starts, np.int64), found, "right") - 1
+            counts = np.frombuffer(self._counts, np.uint32)[found].astype(np.int64)
+        held = np.frombuffer(self._norms)[slots] > 0
+        return slots[held], counts[held]
 
-    def _count(self, page: Page, sign: int) -> dict[int, int]:
-        """The page's counts by term, which this adds to the totals or takes from them."""
-        text = fold(f"{page.get('title') or ''}\n{page.get('text') or ''}")
-        counts, words = self.dictionary.count(text), content_words(text)
-        numbers, occurrences, holders = self._numbers, self._occurrences, self._holders
-        for word, count in Counter(words).items():
-            number = numbers.get(word) or self._enter(word)
-            counts[number] = counts.get(number, 0) + count
-        for number, count in counts.items():
-            occurrences[number] += sign * count
-            holders[number] += sign
-        self._size += sign
-        self._length += sign * len(words)
-        return counts
+    def _total(self) -> NDArray[np.int64]:
+        """For each term, its occurrences and how many pages hold it."""
+        if self._totalled < len(self._terms) or not self._totals.size:
+            totals = np.zeros((2, len(self._words)), np.int64)
+            totals[:, : self._totals.shape[1]] = self._totals
+            for start in range(self._totalled, len(self._terms), _AT_ONCE):
+                terms = self._terms[start : start + _AT_ONCE]
+                totals[0] += np.bincount(terms, self._counts[start : start + _AT_ONCE], len(self._words)).astype(
+                    np.int64
+                )
+                totals[1] += np.bincount(terms, minlength=len(self._words))
+            self._totals, self._totalled = totals, len(self._terms)
+        return self._totals
 
-    def _enter(self, word: str) -> int:
-        name = word[:-1] if len(word) > 2 and word[-1] in "省市县镇乡" and word[-2] != "城" else word  # 宝兴县 is 宝兴
-        if name not in self._numbers:
-            self._numbers[name] = len(self._words)
-            self._words.append(name)
-            self._postings.append(array("I"))
-            self._occurrences.append(0)
-            self._holders.append(0)
-        return self._numbers.setdefault(word, self._numbers[name])
-
-    def _weighted(self, number: int) -> Weighted:
+    def _weighted(self, number: int, weights: NDArray[np.float64]) -> Weighted:
         theme = self.dictionary.themes[number] if number < len(self._themes) else Theme(self._words[number])
-        occurrences, holders = self._occurrences[number], self._holders[number]
-        return Weighted(theme, float(self._tf_idf(occurrences, holders)), occurrences, holders)
+        return Weighted(theme, float(weights[number]), *self._total()[:, number].tolist())
 
-    def _tf_idf(self, occurrences: Any, holders: Any) -> Any:
-        return occurrences / max(self._length, 1) * np.log((self._size + 1) / np.maximum(holders, 1))
+    def _tf_idf(self) -> NDArray[np.float64]:
+        occurrences, holders = self._total()
+        length = max(occurrences[len(self._themes) :].sum(), 1)
+        return occurrences / length * np.log((self._size + 1) / np.maximum(holders, 1))
+
+
+@lru_cache(maxsize=200_000)
+def _plain(token: str) -> str:
+    """The word that a token counts as, if any. 宝兴县 is 宝兴."""
+    if not is_content(token):
+        return ""
+    return token[:-1] if len(token) > 2 and token[-1] in "省市县镇乡" and token[-2] != "城" else token

@@ -14,9 +14,12 @@ _RARE = 7.5  # jieba's IDF of a word that about one text in 2,000 holds
 
 
 def content_words(folded: str) -> list[str]:
-    """The words of a folded text, without stop words, numbers and single characters."""
-    stop = _listed("stop_words.txt")
-    return [word for word in segment(folded) if len(word) > 1 and word not in stop and word.isalpha()]
+    return list(filter(is_content, segment(folded)))
+
+
+def is_content(word: str) -> bool:
+    """False for stop words, numbers and single characters."""
+    return len(word) > 1 and word not in _listed("stop_words.txt") and word.isalpha()
 
 
 def is_everyday(word: str) -> bool:
