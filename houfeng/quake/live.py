@@ -2,12 +2,13 @@
 
 import fcntl
 from collections.abc import Iterator
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from houfeng.errors import HoufengError
-from houfeng.findings.marks import marks_file, read_marks
+from houfeng.findings.marks import Mark, marks_file, read_marks
 from houfeng.findings.store import Store, read_record
 from houfeng.job.folder import JobFolder, replace_file
 from houfeng.order.model import CrawlOrder
@@ -42,7 +43,11 @@ def read_findings(job: JobFolder, start: int, end: int) -> Iterator[Row]:
 def read_corrections(job: JobFolder) -> list[Correction]:
     """The officer's decisions that are in force. A finding that is marked wrong is a struck report, with no id."""
     wrong = [mark for mark in read_marks(marks_file(job)).values() if mark["right"] is False and mark.get("url")]
-    return [*Corrections(job.path).standing(), *(Correction("strike_report", url=mark["url"]) for mark in wrong)]
+    return [*Corrections(job.path).standing(), *map(_strike, wrong)]
+
+
+def _strike(mark: Mark) -> Correction:
+    return Correction("strike_report", url=mark["url"], made=msgspec.convert(mark.get("time"), datetime | None))
 
 
 def rewrite(order: CrawlOrder, job: JobFolder) -> Row:

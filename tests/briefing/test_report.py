@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import docx
 import pytest
 import uharfbuzz
-from lxml import etree, html
+from lxml import etree
 
 from houfeng.cli.main import main
 from houfeng.errors import HoufengError
@@ -28,30 +28,13 @@ from tests.briefing.news import (
     order,
     report,
 )
+from tests.briefing.reading import data_of, page_of, sentences, word_text
 from tests.support.shared import SHARED, needs_shared
 
 ROUNDS = [
     {"round": n, "time": "2031-03-02T07:00:00+08:00", "new": 1, "updated": 0, "total": n, "reachable": 2, "sources": 3}
     for n in (1, 2, 3)
 ]
-
-
-def data_of(records, **settings):
-    briefing = Briefing(order(briefing=settings))
-    briefing.extend(records)
-    return briefing.data()
-
-
-def sentences(data):
-    return {section["title"]: [each["text"] for each in section["sentences"]] for section in data["summary"]}
-
-
-def word_text(folder):
-    return "".join(docx.Document(folder / "briefing.docx").element.body.xpath("//w:t/text()"))
-
-
-def page_of(folder):
-    return html.parse(str(folder / "briefing.html")).getroot()
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from houfeng.quake.summary.present import Present
 from houfeng.quake.summary.sentences import FEW, Reader, Sentence
@@ -22,7 +21,8 @@ _NUMBERED = ("aftershocks", "forces", "supplies", "affected", "houses", "loss") 
 
 def stating(reader: Reader, present: Present, themes: Mapping[str, list[Theme]]) -> dict[str, list[Sentence]]:
     """For each topic, the sentences that state it and agree with the toll."""
-    return {name: list(_stating(name, reader, present, themes[name])) for name in TOPICS}
+    latest = reader.index.newest()
+    return {name: list(_stating(name, reader, present, themes[name], latest)) for name in TOPICS}
 
 
 def best(name: str, sentences: list[Sentence], present: Present, language: str) -> Sentence | None:
@@ -53,10 +53,11 @@ def best(name: str, sentences: list[Sentence], present: Present, language: str) 
     return max(sentences, key=merit)
 
 
-def _stating(name: str, reader: Reader, present: Present, themes: list[Theme]) -> Iterator[Sentence]:
-    """Where and how deep it struck is told by the first pages; all else by the last."""
+def _stating(name: str, reader: Reader, present: Present, themes: list[Theme], latest: list[int]) -> Iterator[Sentence]:
+    """Where and how deep it struck is told by the first pages; all else by the last. Both may lack the themes."""
     origin = name in QUAKE[:2]
-    for slot in islice(reader.index.holders(themes, newest_first=not origin), _PAGES):
+    ends = latest[::-1] if origin else latest
+    for slot in dict.fromkeys([*reader.index.holders(themes, newest_first=not origin)[:_PAGES], *ends[:_PAGES]]):
         for each in reader.sentences(slot):
             other_shock = origin and not (each.main_shock and "aftershocks" not in each.topics)
             if name in each.topics and not other_shock and (origin or each.is_pointed) and present.agrees(each):

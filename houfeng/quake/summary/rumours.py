@@ -13,7 +13,7 @@ from houfeng.quake.themes.dictionary import Theme
 from houfeng.quake.themes.stop_words import content_words
 from houfeng.text.words import fold
 
-_PAGES, _LISTED = 30, 5
+_PAGES = 30
 _REACH = 3  # sentences after a rumour in which its rebuttal is looked for
 _SAME = 0.3  # cosine above which two rumours are one
 _TOLD = re.compile(
@@ -38,7 +38,7 @@ def rumours(reader: Reader, themes: list[Theme]) -> list[dict[str, Quote]]:
     for number in range(len(found)):
         if all(cosines[number, other] <= _SAME for other in kept):
             kept.append(number)
-    return [found[number] for number in kept[:_LISTED]]
+    return [found[number] for number in kept]
 
 
 def _on_page(reader: Reader, slot: int) -> Iterator[dict[str, Quote]]:

@@ -73,6 +73,7 @@ class Reader:
     def __init__(self, index: WordIndex, matcher: EventMatcher) -> None:
         self.index, self.matcher = index, matcher
         self.struck = Struck()
+        self.rumoured: set[str] = set()
         self._names: list[str] = []
         self.passages = lru_cache(maxsize=_CACHED)(self._passages)
         self._sentences = lru_cache(maxsize=_CACHED)(self._read)
@@ -86,7 +87,9 @@ class Reader:
             self._sentences.cache_clear()
 
     def sentences(self, slot: int) -> list[Sentence]:
-        return [each for each in self._sentences(slot) if each.text not in self.struck]
+        return [
+            each for each in self._sentences(slot) if each.text not in self.struck and each.text not in self.rumoured
+        ]
 
     def _passages(self, slot: int) -> list[Passage]:
         page = self.index.page(slot)
@@ -112,7 +115,7 @@ class Reader:
             placed = overall or _SETTING.search(folded) or _NAME.search(text) or find_places(text)
             prior = genre * (0.7 if not at else 1.3 if passed[at - 1].paragraph != passage.paragraph else 1)
             prior *= (1 + self.matcher.hint(text)) * (1.6 if overall else 0.5 if _LOCAL.search(folded) else 1)
-            parts = clauses(folded)
+            parts = [fold(part) for part in clauses(text)]
             topics = statements(parts)
             stating = len({each.clause for each in topics.values()}) + len(passage.figures)
             focus = stating / max(sum(len(part.encode()) > _SHORT_CLAUSE for part in parts), stating, 1)

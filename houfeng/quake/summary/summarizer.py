@@ -19,6 +19,8 @@ from houfeng.quake.themes.dictionary import Dictionary, Theme
 from houfeng.quake.themes.index import WordIndex
 from houfeng.quake.toll import Toll
 
+_RUMOURS = 5  # that are listed
+
 
 class Vocabulary:
     """The themes by which pages are found, whatever the order's dictionary lists."""
@@ -47,13 +49,15 @@ class Summarizer:
         reader.prepare(each.text for each in corrections if each.action == "strike_sentence")
         struck = {(str(each.field), each.value or 0.0) for each in corrections if each.action == "strike_figure"}
         present = Present(toll, reader.matcher.time.timestamp(), now, struck)
+        rebutted = rumours(reader, self._vocabulary.rumours)
+        reader.rumoured = {each["claim"]["text"] for each in rebutted}
         stating = facts.stating(reader, present, self._vocabulary.topics)
         newest = {name: last for name in TOPICS if (last := facts.best(name, stating[name], present, language))}
         known = [each for group in (*map(reader.sentences, quoted), *stating.values()) for each in group]
         return {
             "facts": _facts(newest, present),
             "summary": self._sections.write(present, known, newest, self._settings.sentences),
-            "rumours": rumours(reader, self._vocabulary.rumours),
+            "rumours": rebutted[:_RUMOURS],
             "concerns": self._concerns.write(present),
         }
 

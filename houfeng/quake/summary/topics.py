@@ -50,10 +50,10 @@ _GOODS = (
 _CREWS = "消防|救援(?:人员|力量|队)|搜救(?:人员|队)|官兵|指战员|武警|解放军|部队|民兵|警力|医[护疗务](?:人员|队)|队员"
 _CREWS_EN = "rescuers|troops|soldiers|personnel|firefighters|(?:rescue|emergency) (?:workers|teams)|specialists|medics"
 _SENT = (
-    "出动|派[出遣]|[调增]派|投入|集结|[赶奔]赴|调集|抵达|到达|驰援|参[与加]|"
+    "出动|派[出遣]|[调增]派|投入|集结|[赶奔]赴|调集|抵达|到达|驰援|参[与加]|[展开][开展].{0,4}[救抢]|"
     r"\b(?:deploy|sen[dt]|dispatch|mobili[sz]|arriv|join|involv|reached|working|taking part)"
 )
-_KM = r"(\d+(?:\.\d+)?)[ -]?(?:公里|千米|km|kilomet|miles?)"
+_KM = rf"({numbers.ENGLISH})[ -]?(?:公里|千米|km|kilomet|miles?)"
 _MONEY = (
     rf"{_N}(?:[美欧港日]?元|新?台币|人民币)|[$€£] ?({numbers.ENGLISH})"
     rf"|\b({numbers.ENGLISH})(?: billion)? (?:dollars|euros|yuan|pounds|lira|rupees|dirhams)"
@@ -85,7 +85,7 @@ TOPICS = {
         ),
         _counted(
             "depth", None, "fixed", "震中",
-            rf"(?:深度|震源深|depth)\D{{0,22}}{_KM}|{_KM}\w*(?: \(.*\))? (?:deep|below|beneath)",
+            rf"(?:深度|震源深|depth)\D{{0,22}}?{_KM}|{_KM}\w*(?: \(.*\))? (?:deep|below|beneath)",
         ),
         _topic(
             "intensity", None, "fixed", "烈度",
@@ -152,7 +152,8 @@ TOPICS = {
         _topic(
             "communications", 1, "state", "通信 通信中断",
             r"通[信讯]|基站|基地台|光缆|手机信号"
-            r"|\b(?:(?:tele)?communications?|(?:tele)?phone (?:lines|service|network)|internet)",
+            r"|\b(?:(?:tele)?communications?|(?:tele)?phone (?:lines|service|network)"
+            r"|mobile network|internet)",
             _CUT_OR_MENDED,
             unless=_ASIDE,
         ),

@@ -34,7 +34,7 @@
     </Word>
     <Word>
       <MainWord>受灾</MainWord>
-      <SameWord>affected</SameWord>
+      <SameWord>affected</SameWord> <SameWord>homeless</SameWord>
     </Word>
     <Word>
       <MainWord>倒塌</MainWord>
@@ -64,7 +64,7 @@
     </Word>
     <Word>
       <MainWord>经济损失</MainWord>
-      <SameWord>财产损失</SameWord>
+      <SameWord>财产损失</SameWord> <SameWord>损失</SameWord>
       <SameWord>economic loss</SameWord> <SameWord>property loss</SameWord>
     </Word>
     <Word>
@@ -295,7 +295,7 @@
     </Word>
     <Word>
       <MainWord>通信</MainWord>
-      <SameWord>通讯</SameWord> <SameWord>基站</SameWord> <SameWord>光缆</SameWord>
+      <SameWord>通讯</SameWord> <SameWord>基站</SameWord> <SameWord>光缆</SameWord> <SameWord>手机信号</SameWord> <SameWord>phone lines</SameWord>
       <SameWord>communications</SameWord> <SameWord>telecoms</SameWord> <SameWord>base station</SameWord>
     </Word>
     <Word>
@@ -317,7 +317,7 @@
   <Word type="处置需求">
     <Word>
       <MainWord>应急响应</MainWord>
-      <SameWord>级响应</SameWord> <SameWord>应急预案</SameWord> <SameWord>紧急状态</SameWord>
+      <SameWord>级响应</SameWord> <SameWord>响应级别</SameWord> <SameWord>应急预案</SameWord> <SameWord>紧急状态</SameWord>
       <SameWord>emergency response</SameWord> <SameWord>state of emergency</SameWord>
     </Word>
     <Word>
