@@ -2,11 +2,10 @@
 
 import re
 
-import rjieba
-
 from houfeng.quake.themes.stop_words import is_everyday
 from houfeng.text.keywords import CHINESE
 from houfeng.text.places import find_places
+from houfeng.text.words import tagged
 
 _LENGTH = 42, 400  # bytes: 14 to 133 Chinese characters
 _LEAD_IN = re.compile(
@@ -97,7 +96,6 @@ def is_feature(folded_title: str) -> bool:
 
 def _is_person(name: str) -> bool:
     """The tagger also takes many places for people."""
-    tagged = rjieba.tag(name)
-    return tagged[0][1] in ("nr", "nrfg", "nrt") and not (
+    return tagged(name)[0][1] in ("nr", "nrfg", "nrt") and not (
         is_everyday(name) or find_places(name) or name[-1] in "局署部会會府"
     )

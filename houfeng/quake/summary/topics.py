@@ -55,7 +55,7 @@ _SENT = (
 )
 _KM = rf"({numbers.ENGLISH})[ -]?(?:公里|千米|km|kilomet|miles?)"
 _MONEY = (
-    rf"{_N}(?:[美欧港日]?元|新?台币|人民币)|[$€£] ?({numbers.ENGLISH})"
+    rf"{_N}(?:[美欧港日]?元|新?台币|人民币)|[$€£] ?({numbers.ENGLISH})(?: ?(?:billion|bn|m)\b)?"
     rf"|\b({numbers.ENGLISH})(?: billion)? (?:dollars|euros|yuan|pounds|lira|rupees|dirhams)"
 )
 _LEVEL = "(?:[一二三四1-4]|[iv]{1,3})级"
@@ -239,4 +239,5 @@ def statements(folded_clauses: list[str]) -> dict[str, Statement]:
 
 def _value(match: re.Match[str]) -> float:
     written = next(filter(None, match.groups())).rstrip(".,")
-    return numbers.english(written) if re.search("[a-z]", written) else numbers.chinese(written)
+    value = numbers.english(written) if re.search("[a-z]", written) else numbers.chinese(written)
+    return value * (1e9 if re.search(r"(?:billion|bn)\b", match[0]) else 1e6 if re.search(r"\dm\b", match[0]) else 1)

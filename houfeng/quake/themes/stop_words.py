@@ -2,11 +2,10 @@
 
 import re
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from houfeng.text.keywords import stem
-from houfeng.text.words import segment
+from houfeng.text.words import rarities, segment
 
 _DATA = Path(__file__).parent / "data"
 _COUNT = re.compile("第?[零一二两三四五六七八九十百千万余多]+[年月日天时点分级个名人次省]?|[今昨明当]天..")
@@ -40,7 +39,4 @@ def _everyday_stems() -> frozenset[str]:
 
 @cache
 def _frequent_chinese() -> frozenset[str]:
-    jieba = find_spec("jieba")  # importing it would cost more than reading its table
-    assert jieba and jieba.origin
-    with open(Path(jieba.origin).parent / "analyse" / "idf.txt", encoding="utf-8") as table:
-        return frozenset(word for word, idf in map(str.split, table) if float(idf) < _RARE)
+    return frozenset(word for word, rarity in rarities() if rarity < _RARE)
