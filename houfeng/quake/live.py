@@ -77,10 +77,6 @@ class LiveReports:
         """Take in the new findings, rewrite the briefing, and return its data. For one thread at a time."""
         return self._writer.write()
 
-    def refresh(self) -> list[str]:
-        """`write`, returning the new words."""
-        return [each["word"] for each in self.write()["new_words"]]
-
 
 class _Writer:
     """Several may write one job's briefing. Each reads the job's files under a lock, so the last one is the newest."""
