@@ -144,13 +144,12 @@ class Briefing:
         themes = _from_each_group(self._index.weights(), self._index.dictionary)
         themes += [each for each in map(self._index.weight, self._own) if each not in themes]
         quotes = self._summarizer.write(toll, quoted, span[1], self._corrections)
-        known_as = getattr(self._matcher, "learned", [])
         steps = np.unique(np.linspace(0, len(times) - 1, min(len(times), _CURVE)).round().astype(int)).tolist()
         report = {
             "format": FORMAT,
             "language": self._settings.language,
             "event": msgspec.structs.asdict(self._event)
-            | {"time": self._matcher.time.isoformat(), "known_as": known_as},
+            | {"time": self._matcher.time.isoformat(), "known_as": list(self._matcher.learned)},
             "epicentre": epicentre(self._matcher, quotes["facts"]),
             "issuer": self._settings.issuer,
             "warnings": [

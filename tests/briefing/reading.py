@@ -26,4 +26,4 @@ def page_of(folder):
 
 
 def both_texts(folder):
-    return word_text(folder), page_of(folder).find("body").text_content()
+    return word_text(folder), page_of(folder).find("body").text_content().replace("\n", "")

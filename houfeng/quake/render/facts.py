@@ -43,7 +43,7 @@ def _table(found: Sequence[dict[str, Any]], say: Wording) -> Table:
         for clause in sorted({each["clause"] for each in group}, key=rest.find):
             before, bold, rest = rest.partition(clause)
             runs += [Run(before), Run(bold, style="strong")]
-        runs += [Run(rest), say.citation(group[0])]
+        runs += [Run(rest + "……" * group[0]["cut"]), say.citation(group[0])]
         runs += [Run(say("dated"), style="faint")] * any(each["dated"] for each in group)
         rows.append([[Run(say("comma").join(say(each["topic"]) for each in group))], [run for run in runs if run.text]])
     return Table([Column(say("topic"), 1.1), Column(say("quote"), 5)], rows)

@@ -34,6 +34,6 @@ def _summary(report: dict[str, Any], say: Wording) -> Iterator[Block]:
         if section["sentences"]:
             yield Heading(section["title"], 2)
         for sentence in section["sentences"]:
-            yield Paragraph([Run(sentence["text"]), say.citation(sentence)], "item")
+            yield Paragraph([Run(sentence["text"] + "……" * sentence["cut"]), say.citation(sentence)], "item")
     if empty := [section["title"] for section in report["summary"] if not section["sentences"]]:
         yield Paragraph([Run(say("nothing", sections=say("semicolon").join(empty)))], "note")

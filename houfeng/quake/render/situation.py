@@ -1,5 +1,6 @@
 """The briefing's first part: the key figures, and how they came to be."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ from houfeng.quake.toll import CASUALTIES, Point
 Figures = dict[str, dict[str, Any]]  # by field
 
 _ROWS = 8
+_ANYONE = re.compile("(?:当地)?(?:当局|官方|官员|政府)|(?:the |local )*(?:officials?|authorities)", re.I)
 _COLORS = {"injured": PALETTE[0], "dead": PALETTE[1], "missing": PALETTE[2]}
 
 
@@ -60,18 +62,23 @@ def _in_words(latest: Figures, summed: set[str], say: Wording) -> str:
         if figure["basis"] == "area" and figure["area"]:
             notes.append(say("area", name=say.area(figure["area"])))
         if (figure["url"], figure["as_of"]) != (first["url"], first["as_of"]):
-            notes += [figure["speaker"]] * bool(figure["speaker"] not in ("", first["speaker"]))
+            notes += [_authority(figure)] * (_authority(figure) not in ("", _authority(first)))
             apart = abs(say.seconds(_moment(figure)) - say.seconds(_moment(first))) > HOUR
             notes += [_dated(figure, say)] * apart
         if figure["officer"]:
             notes.append(say(f"{figure['officer']['action']} mark").lower())
         remark = say("cited", source=say("cited apart").join(notes)) if notes else ""
         parts.append(say.figure(field, figure) + remark)
-    who = "" if all_summed else shortened(first["speaker"], 30)
+    who = "" if all_summed else _authority(first)
     opening = say(
         f"{'as of' if first['as_of'] else 'by report'}{' from' if who else ''}", time=say.time(_moment(first)), who=who
     )
     return say("summed toll" if all_summed else "toll", opening=opening, figures=say("comma").join(parts))
+
+
+def _authority(figure: dict[str, Any]) -> str:
+    """Who gave a figure, unless that says nothing."""
+    return "" if _ANYONE.fullmatch(figure["speaker"]) else shortened(figure["speaker"], 30)
 
 
 def _moment(figure: dict[str, Any]) -> str:

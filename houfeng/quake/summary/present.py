@@ -9,9 +9,9 @@ from houfeng.quake.toll import CASUALTIES, Toll
 _LATELY = 0.3  # the last part of the time since the quake
 _EARLY = 0.15  # the first part of it
 _AT_LEAST = 12 * 3600.0  # seconds for which anything is recent
-_ROUNDED = 0.05
+_ROUNDED = 0.75  # "over 200" may stand for 249
 _PASSING = re.compile(
-    r"仍|正在?(?![常式])|尚|暂|目前|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|[赶奔]赴|前往|途中|明[天日]|初步|进一步"
+    r"仍|正在?(?![常式])|尚|暂|目前|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|途中|明[天日]|初步|进一步"
     r"|\b(?:still|are|is|will|now|remains?|continu\w+|under ?way|so far|yet|expected|feared|initial\w*|were \w+ing)\b"
 )
 _RUNNING = re.compile("截[至止]|累计|共(?:发生|记录)|as of|at least")
@@ -62,14 +62,18 @@ class Present:
         text, time = sentence.folded, sentence.time
         passed = (_PASSING.search(text) or _NOT_KNOWN.search(text)) and not (last_count or self.is_recent(time))
         outgrown = _RUNNING.search(text) and self.is_early(time)
-        return self.agrees(sentence) and bool(self.headlines(sentence) & {*CASUALTIES} or not (passed or outgrown))
+        return self.agrees(sentence) and (self.gives_the_toll(sentence) or not (passed or outgrown))
 
     def gives_no_other_toll(self, figures: list[Figure]) -> bool:
         return all(self._is_latest(figure) for figure in figures if figure.field in CASUALTIES)
 
+    def gives_the_toll(self, sentence: Sentence) -> bool:
+        """Whether it gives the first figure of the headline."""
+        return next((field for field in CASUALTIES if field in self._toll.latest), None) in self.headlines(sentence)
+
     def headlines(self, sentence: Sentence) -> set[str]:
         """The fields whose key figure it gives."""
-        return {figure.field for figure in sentence.figures if self._is_latest(figure)}
+        return {figure.field for figure in sentence.tolls if self._is_latest(figure)}
 
     def _is_latest(self, figure: Figure) -> bool:
         return figure.field in self._toll.latest and figure.value == self._toll.latest[figure.field]["value"]
@@ -86,8 +90,8 @@ class Present:
             return True
         if figure.value > latest["value"]:
             return figure.field == "collapsed" and figure.unit != latest["unit"]
-        if figure.qualifier != "exact" and not latest["officer"] and figure.value >= (1 - _ROUNDED) * latest["value"]:
-            return figure.field not in CASUALTIES
+        if figure.qualifier != "exact" and figure.value >= _ROUNDED * latest["value"] and not latest["officer"]:
+            return figure.field not in CASUALTIES or self.gives_the_toll(sentence)
         beside_the_total = figure.field in self.headlines(sentence)
         part = figure.group or (figure.scope and figure.field not in CASUALTIES)
         return beside_the_total or bool(part and self.is_recent(sentence.time))

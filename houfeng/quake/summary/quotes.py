@@ -21,9 +21,9 @@ class Struck:
         return any(each in squeezed or squeezed in each for each in self._texts)
 
 
-def quote(text: str, page: Page) -> Quote:
-    """The text with its citation, and an `id` that depends on the text alone."""
-    return {"id": xxh32_hexdigest(text.encode(errors="replace")), "text": text, **cite(page, text)}
+def quote(text: str, page: Page, cut: bool = False) -> Quote:
+    """The text with its citation, and an `id` that depends on the text alone. `cut`: the sentence goes on."""
+    return {"id": xxh32_hexdigest(text.encode(errors="replace")), "text": text, "cut": cut, **cite(page, text)}
 
 
 def quotes_in(report: Mapping[str, Any]) -> Iterator[Quote]:

@@ -1,21 +1,22 @@
 """Sorting pages into the user's classes, and choosing the sentences for each."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from houfeng.quake.summary.facts import is_outgrown
 from houfeng.quake.summary.interests import Vector
 from houfeng.quake.summary.present import Present
 from houfeng.quake.summary.quotes import quote
 from houfeng.quake.summary.sentences import Reader, Sentence
-from houfeng.quake.summary.standalone import has_summary_length
+from houfeng.quake.summary.standalone import is_too_short
 from houfeng.quake.summary.textrank import similarities, text_rank
 from houfeng.quake.summary.topics import MENDED, TOPICS
 from houfeng.quake.themes.index import cite
-from houfeng.quake.toll import CASUALTIES
 from houfeng.text.keywords import CHINESE
 
 _PAGES = 40  # that a section reads
@@ -24,6 +25,9 @@ _REPEAT = 0.3  # cosine above which two sentences say the same
 _WEAK = 0.2  # of the second best score: a section stays short rather than be padded
 _SAME_PAGE = 0.6  # what is left of the scores of a page that has had its say
 _SAME_TOPIC = 0.5  # likewise of a topic
+_LASTING = ("affected", "houses", "loss", "donations")  # counts that do not fall again
+_ALWAYS_PASSING = ("trapped", "needs", "weather", "rescue")
+_CAUSED = re.compile(r"造成|导致|一度|曾|受.{1,10}影响|\b(?:were|was|caused|damaged)\b")
 _SECTION_OF_FIELD = {"collapsed": 1, "relocated": 2}
 
 
@@ -37,11 +41,17 @@ class Sections:
         self._vectors = [{numbers[theme]: weight for theme, weight in each.items()} for each in interests.values()]
 
     def write(
-        self, present: Present, known: Iterable[Sentence], newest: Mapping[str, Sentence], length: int
+        self,
+        present: Present,
+        known: Iterable[Sentence],
+        stating: Mapping[str, list[Sentence]],
+        newest: Mapping[str, Sentence],
+        length: int,
     ) -> list[dict[str, Any]]:
         """For each interest: how many pages fall in its class, the best of them, and up to `length` sentences.
 
-        Every section weighs the `known` sentences besides those of its own pages. `newest` has each topic's last word.
+        Every section weighs the `known` sentences besides those of its own pages.
+        For each topic, `stating` has the sentences that state it, and `newest` the one that holds now.
         """
         times = np.array(self._index.times)
         if not len(times):
@@ -51,13 +61,11 @@ class Sections:
         merits = cosines * _freshness(times, present)
         slots = [slot for row in merits for slot in np.argsort(-row, kind="stable")[:_PAGES].tolist() if row[slot] > 0]
         read = [*known, *(each for slot in dict.fromkeys(slots) for each in self._reader.sentences(slot))]
-        last_counts = [
-            each for name, each in newest.items() if each.topics[name].amount and TOPICS[name].course == "count"
-        ]
+        last_counts = [newest[name] for name in _LASTING if name in newest and newest[name].is_counted]
         pools: list[dict[Sentence, float]] = [{} for _ in self._vectors]
         for each in {each.text: each for each in sorted(read, key=lambda each: -(each.time or 0))}.values():
-            fits = self._fits(each, present) if has_summary_length(each.text) else {}
-            if fits and present.holds(each, each in last_counts) and not _is_overtaken(each, newest, present):
+            fits = self._fits(each, present) if each.quotable else {}
+            if fits and present.holds(each, each in last_counts) and not _is_overtaken(each, stating, newest, present):
                 section = max(fits, key=fits.__getitem__)
                 pools[section][each] = fits[section] * self._worth(each, present)
 
@@ -69,19 +77,24 @@ class Sections:
             own = classes == number
             best = self._index.page(int(np.where(own, merits[number], -1).argmax())) if own.any() else None
             told = {"pages": int(own.sum()), "best_page": best and cite(best)}
-            sections.append({"title": title, **told, "sentences": [quote(each.text, each.page) for each in chosen]})
+            sections.append(
+                {"title": title, **told, "sentences": [quote(each.text, each.page, each.cut) for each in chosen]}
+            )
         return sections
 
     def _fits(self, sentence: Sentence, present: Present) -> dict[int, float]:
         """How well it suits each section that may have it."""
+        if is_too_short(sentence.text) and not present.gives_the_toll(sentence):
+            return {}
         if self._default:
             allowed = {TOPICS[name].section for name in sentence.topics}
-            allowed |= {_SECTION_OF_FIELD.get(figure.field, 0) for figure in sentence.figures}
-            if present.headlines(sentence) & set(CASUALTIES) and len(sentence.figures) >= len(sentence.topics):
+            if present.is_recent(sentence.time) or present.headlines(sentence) - {"missing"}:
+                allowed |= {_SECTION_OF_FIELD.get(figure.field, 0) for figure in sentence.tolls}
+            if present.gives_the_toll(sentence) and len(sentence.figures) >= len(sentence.topics) - 1:
                 allowed = {0}
             elif "needs" in sentence.topics:
                 allowed = {TOPICS["needs"].section}
-            if not (allowed - {None} and sentence.placed and sentence.is_pointed):
+            if not (allowed - {None} and (sentence.placed or sentence.is_counted) and sentence.is_pointed):
                 return {}
         themes = self._index.dictionary.count(sentence.folded)
         fits = {
@@ -96,8 +109,8 @@ class Sections:
     def _worth(self, sentence: Sentence, present: Present) -> float:
         headlines = present.headlines(sentence)
         worth = sentence.prior * (1 + len(headlines) + 2 * ("dead" in headlines)) / (len(sentence.words) + 12) ** 0.5
-        worth *= 0.5 + sentence.focus
-        worth *= 1.6 if any(each.amount for each in sentence.topics.values()) else 1
+        worth *= 1 if headlines else 0.5 + sentence.focus
+        worth *= 3 if sentence.is_counted else 1
         worth *= 1 if present.is_recent(sentence.time) else 0.6
         worth *= 1 if bool(CHINESE.search(sentence.text)) == (self._language == "zh") else 0.15
         return worth * (1 + math.log(sentence.page["reach"]) / 4)
@@ -112,13 +125,24 @@ def _freshness(times: NDArray[np.float64], present: Present) -> NDArray[np.float
     return np.nan_to_num(0.5 + 0.5 * np.sqrt((ages / horizon).clip(max=1)), nan=0.5)
 
 
-def _is_overtaken(sentence: Sentence, newest: Mapping[str, Sentence], present: Present) -> bool:
+def _is_overtaken(
+    sentence: Sentence, stating: Mapping[str, list[Sentence]], newest: Mapping[str, Sentence], present: Present
+) -> bool:
     """Whether a later report has counted more of what it counts, or has told how things stand now."""
-    if "dead" in present.headlines(sentence):
+    if present.gives_the_toll(sentence):
         return False
     for name, stated in sentence.topics.items():
         last = newest.get(name)
-        if name in ("trapped", "needs", "weather", "rescue") and not present.is_recent(sentence.time):
+        if (name in _ALWAYS_PASSING and not present.is_recent(sentence.time)) or is_outgrown(
+            name, sentence, stating[name]
+        ):
+            return True
+        told_as_past = MENDED.search(sentence.folded) or _CAUSED.search(sentence.folded)
+        if (
+            TOPICS[name].course == "state"
+            and name != "response"
+            and not (told_as_past or present.is_recent(sentence.time))
+        ):
             return True
         if last is None or (last.time or 0) <= (sentence.time or 0):
             continue
@@ -126,6 +150,8 @@ def _is_overtaken(sentence: Sentence, newest: Mapping[str, Sentence], present: P
         if TOPICS[name].course == "count" and stated.amount and amount and stated.amount < amount:
             return True
         if TOPICS[name].course == "state" and MENDED.search(last.folded) and not MENDED.search(sentence.folded):
+            return True
+        if TOPICS[name].course == "count" and amount and not sentence.is_counted and present.is_early(sentence.time):
             return True
         if name in ("trapped", "response"):
             return True
@@ -150,6 +176,10 @@ def _choose(pool: Mapping[Sentence, float], said: Sequence[Sentence], length: in
         if not any(cosines[row, other] > _REPEAT or _restates(sentence, everything[other]) for other in taken):
             taken.append(row)
             chosen.append(sentence)
+            covered = {name for each in chosen for name in each.topics if TOPICS[name].course != "fixed"}
+            scores[
+                [not (each.is_counted or each.figures) and set() < each.topics.keys() <= covered for each in candidates]
+            ] = 0
             scores[[each.page is sentence.page for each in candidates]] *= _SAME_PAGE
             scores[[bool(each.topics) and each.topics.keys() <= sentence.topics.keys() for each in candidates]] *= (
                 _SAME_TOPIC

@@ -6,15 +6,17 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby
 
 from houfeng.quake.figures import Figure, Report
+from houfeng.quake.figures.reader import figures_in
 from houfeng.quake.passages import Passage, passages
 from houfeng.quake.relevance import EventMatcher, Verdict
 from houfeng.quake.summary.quotes import Struck
 from houfeng.quake.summary.standalone import (
     is_feature,
+    is_plain_headline,
     is_report,
+    is_too_long,
     is_whole,
     without_bare_speaker,
     without_lead_in,
@@ -22,6 +24,8 @@ from houfeng.quake.summary.standalone import (
 from houfeng.quake.summary.topics import Statement, clauses, statements
 from houfeng.quake.themes.index import Page, WordIndex
 from houfeng.quake.themes.stop_words import content_words
+from houfeng.quake.toll import CASUALTIES
+from houfeng.text.keywords import CHINESE
 from houfeng.text.places import find_places
 from houfeng.text.words import fold
 
@@ -32,19 +36,22 @@ _OVERALL = re.compile(
     r"截[至止]|累计|共计?[有\d记造设投救转发]|全[省市州县国台]|统计|通报|[震共已](?:造成|导致)"
     r"|so far|in all|a total|as of"
 )
-_SETTING = re.compile(r"[震灾]|救援|安置|quake|tremor|aftershock|epicent|disaster|rescue|survivor")
+_SETTING = re.compile(
+    r"[地强]震|[震灾]区|震[中央后]|救[援灾]|安置|quake|tremor|aftershock|epicent|disaster|rescue|survivor|death toll"
+)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2}")
 _LOCAL = re.compile(r"村(?![镇庄组社])|\bvillage of")
-_TEASER = 450  # bytes; a text this short is a feed's teaser, and its title says as much
-_ON_TOPIC, _NAMED, _OWN_NAME = 0.25, 0.4, 0.6  # the matcher's hints for a word of relief, a quake, and its place
-_SHORT_CLAUSE = 21  # bytes; one this short is a date, a place or a speaker
-_FOCUSED = 0.3
+_TEASER = 450  # characters
+_CONTRAST = re.compile("但|不过|然而|却|可是|后经|经核")
+_MOST_CLAUSES = 8
+_FOCUSED = 0.45
+_NAMED = 0.6  # the matcher's hint for a text that names the event's place
 _SAME_SHOCK = 0.55  # between the magnitudes that agencies give
 
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
-    """A whole sentence that its page asserts of the event."""
+    """One that its page asserts of the event."""
 
     text: str
     folded: str
@@ -52,15 +59,26 @@ class Sentence:
     time: float | None
     figures: list[Figure]
     topics: dict[str, Statement]
-    placed: bool  # it says where or what it is about
-    focus: float  # the share of its clauses that state a topic or a figure
-    main_shock: bool  # the quake that was named last is the event itself, not an aftershock
+    focus: float  # the share of its length in the clauses that state its topics
     prior: float  # what its position, its page and its wording are worth
+    quotable: bool  # it is whole, and reports something; any other can only show that a count has grown
+    cut: bool  # its last clauses are left off
+    placed: bool  # it says where or what it is about
+    main_shock: bool  # the quake that was named last is the event itself, not an aftershock
 
     @property
     def is_pointed(self) -> bool:
         """Whether it is about its topics, and does not just touch on them."""
-        return self.focus > _FOCUSED or any((each.amount or 0) >= FEW for each in self.topics.values())
+        return self.focus > _FOCUSED or bool(self.tolls) or self.is_counted
+
+    @property
+    def tolls(self) -> list[Figure]:
+        """Its figures, but for the few houses or evacuees of one scene."""
+        return [each for each in self.figures if each.field in CASUALTIES or each.value >= FEW]
+
+    @property
+    def is_counted(self) -> bool:
+        return any((each.amount or 0) >= FEW for each in self.topics.values())
 
     @cached_property
     def words(self) -> Counter[str]:
@@ -98,28 +116,28 @@ class Reader:
     def _read(self, slot: int) -> list[Sentence]:
         page, passed = self.index.page(slot), self.passages(slot)
         time = None if math.isnan(self.index.times[slot]) else self.index.times[slot]
-        shocks = self._shocks(page, time)
-        foreign = _foreign_paragraphs(passed, self.matcher)
-        found, main, genre = [], True, 0.6 if is_feature(fold(page["title"])) else 1
+        shocks, main = self._shocks(page, time), True
+        named = {each.paragraph for each in passed if not passed[0].about and self.matcher.hint(each.text) >= _NAMED}
+        genre = 0.6 if is_feature(fold(page["title"])) else 1
+        found = []
         for at, passage in enumerate(passed):
             main = shocks.get(at, main)
-            if not passage.about or passage.stance != "asserted" or passage.paragraph in foreign:
+            ours = passage.about and (passed[0].about or passage.paragraph in named)
+            written = without_bare_speaker(without_lead_in(passage.text))
+            if not (ours and written and passage.stance == "asserted"):
                 continue
-            if not at and len(page["text"].encode()) > _TEASER:
-                continue
-            text = without_bare_speaker(without_lead_in(passage.text))
-            folded = fold(text)
-            if not (text and is_report(folded) and is_whole(text, folded, not at)):
-                continue
+            text, parts, quotable = _to_quote(written, not at)
+            folded, topics = "".join(parts), statements(parts)
+            given = {(each.field, each.value) for each in figures_in(text)}
+            figures = [each for each in passage.figures if text == written or (each.field, each.value) in given]
+            strays = given - {(each.field, each.value) for each in figures}  # would be read as the event's
+            quotable &= not any(field in CASUALTIES for field, _ in strays) and bool(at or _says_it_all(page))
             overall = _OVERALL.search(folded)
             placed = overall or _SETTING.search(folded) or _NAME.search(text) or find_places(text)
-            prior = genre * (0.7 if not at else 1.3 if passed[at - 1].paragraph != passage.paragraph else 1)
+            prior = genre * (0.5 if not at else 1.3 if passed[at - 1].paragraph != passage.paragraph else 1)
             prior *= (1 + self.matcher.hint(text)) * (1.6 if overall else 0.5 if _LOCAL.search(folded) else 1)
-            parts = [fold(part) for part in clauses(text)]
-            topics = statements(parts)
-            stating = len({each.clause for each in topics.values()}) + len(passage.figures)
-            focus = stating / max(sum(len(part.encode()) > _SHORT_CLAUSE for part in parts), stating, 1)
-            found.append(Sentence(text, folded, page, time, passage.figures, topics, bool(placed), focus, main, prior))
+            marks = quotable, text != written, bool(placed), main
+            found.append(Sentence(text, folded, page, time, figures, topics, _focus(parts, topics), prior, *marks))
         return found
 
     def _shocks(self, page: Page, time: float | None) -> dict[int, bool]:
@@ -138,24 +156,35 @@ class Reader:
         return found
 
 
-def _foreign_paragraphs(passed: list[Passage], matcher: EventMatcher) -> set[int]:
-    """A page leaves the event with another incident or a far place, and is back once it speaks of the event again."""
-    title, lead = matcher.hint(passed[0].text), matcher.hint(" ".join(each.text for each in passed[1:3]))
-    devoted = title >= _ON_TOPIC and max(title, lead) >= _NAMED
-    others = {each.paragraph for each in passed if not each.about}
-    foreign, away = set() if devoted else {0}, False
-    for number, sentences in groupby(passed[1:], key=lambda each: each.paragraph):
-        text = " ".join(each.text for each in sentences)
-        hint = matcher.hint(text)
-        unsure = hint < (_OWN_NAME if others else _ON_TOPIC)  # where two quakes are told of, "the quake zone" is either
-        away = number in others or (unsure and (away or _names_far_place(text, matcher)))
-        if away or not (devoted or hint >= _NAMED):
-            foreign.add(number)
-    return foreign
+def _to_quote(written: str, is_title: bool) -> tuple[str, list[str], bool]:
+    """What to quote of a sentence, its folded clauses, and whether it may be quoted at all.
+
+    A Chinese sentence often runs on into someone's story or an appeal. Then its opening clauses are quoted, up to the
+    last that gives a number.
+    """
+    pieces = clauses(written)
+    parts = [fold(piece) for piece in pieces]
+    if not is_whole(written, "".join(parts), is_title):
+        return written, parts, False
+    if is_report("".join(parts)) and not is_too_long(written):
+        return written, parts, True
+    for end in range(min(len(parts) - 1, _MOST_CLAUSES), 0, -1) if CHINESE.search(written) else ():
+        text, folded = "".join(pieces[:end]).rstrip("，；;, "), "".join(parts[:end])
+        if is_too_long(text) or _CONTRAST.match(parts[end]) or not (is_report(folded) and is_whole(text, folded, True)):
+            continue
+        if figures_in(pieces[end - 1]) or any(each.amount for each in statements(parts[end - 1 : end]).values()):
+            return text, parts[:end], True
+    return written, parts, False
 
 
-def _names_far_place(text: str, matcher: EventMatcher) -> bool:
-    """Whether it names places in China, and none in the epicentre's province."""
-    home = {place.province for place in matcher.epicentres if place.province}
-    named = {mention.place.province for mention in find_places(text) if mention.place.province}
-    return bool(home and named and home.isdisjoint(named))
+def _says_it_all(page: Page) -> bool:
+    """Whether the title is worth quoting: it has no text under it, or only an English feed's teaser."""
+    teaser = len(page["text"]) < _TEASER and not CHINESE.search(page["title"])
+    return not page["text"] or (teaser and is_plain_headline(page["title"]))
+
+
+def _focus(parts: list[str], topics: dict[str, Statement]) -> float:
+    """English puts its point first, and its commas also part the items of a list."""
+    stating = {each.clause for each in topics.values()}
+    share = sum(len(parts[each]) for each in stating) / max(sum(map(len, parts)), 1)
+    return max(share, 0.5) if 0 in stating and not CHINESE.search(parts[0]) else share

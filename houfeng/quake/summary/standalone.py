@@ -8,6 +8,7 @@ from houfeng.text.places import find_places
 from houfeng.text.words import tagged
 
 _LENGTH = 42, 400  # bytes: 14 to 133 Chinese characters
+_HEADLINE = 100  # bytes
 _LEAD_IN = re.compile(
     r"""(?:[-\s”’」●◆■)）]+
     | [^，。：:据據]{1,8}?(?:消息|讯|訊) \s*(?:[(（][^)）]{0,40}[)）]\s*[：:，]?|[：:，\s])
@@ -31,14 +32,14 @@ _SPEAKER = re.compile(
 # All that follow are for folded text.
 _NO_SENTENCE = re.compile(
     r"版权|责任编辑|点击|扫码|图为|https?:|copyright|©|subscribe|click here|\.\.\.|[a-z]\.[a-z]{2,} |\?|!"
-    r"|\b(?:here(?:['’]s| is| are)|how|why|what|watch|listen|podcast|photos?|pictures|videos?|footage|live updates"
-    r"|describes?|explains?|tells?|speaks?|spoke|recalls?|discuss(?:es)?|reports from|looks? at|writes|joins)\b"
+    r"|\b(?:here(?:['’]s| is| are)|how|why|what|watch|reporter|listen|podcast|photos?|pictures|videos?"
+    r"|footage|live updates|describes?|explains?|tells?|speaks?|spoke|recalls?|discuss(?:es)?|reports from|looks? at|writes|joins)\b"
 )
 _LEANS_BACK = re.compile(
-    r"^(?:[他她它那但并也还又且再亦更]|其[中他余]|另[有一]?|对此|为此|至此|随后|之后|届时|当时|所以|因为|由于|包括|加上|至于|以及|同样)"
+    r"^(?:[他她它那但并也还又且再亦更]|其[中他余]|另[有一]?|对此|为此|至此|随后|之后|届时|当时|所以|因为|由于|包括|加上|至于|相关|以及|同样)"
     r"|^(?:he|she|it|they|this|these|that|those|but|and|yet|so|his|her|their|its|an?other|others|both|one|also|then)\b"
     r"|(?<![其吉])[他她]|上述|前述|后者|(?<!应)[该这](?![次场起]?(?:[\d.]+级)?[地强]震|是)"
-    r"|\b(?:he|she|his|her|him|the (?:latter|former))\b"
+    r"|\b(?:he|she|his|her|him|the (?:latter|former))\b|, it (?:has|is|was)\b"
 )
 _UNNAMED_PLACE = re.compile(
     r"\b(?:the|this|that) (?:same )?(?:village|town|city|district|building|school|hospital|site|team|group|family)\b"
@@ -48,7 +49,7 @@ _SAID = re.compile(r"[\"”] ?[^\"”]*\b(?:said|told)\b")
 _SPEECH = re.compile(r"我(?![国省军市县区州])|咱|你|记者(?![从会]|.{0,20}(?:了解|获悉))|\b(?:i|we|you|our|my|your)\b")
 _SPOKESMAN = re.compile(r"\bspokes(?:man|woman|person)\b")
 _EXHORTS = re.compile(
-    r"(?<![需主重必紧只摘纪])要(?![道害素点])|必须|坚决|强调|精神|指示|批示|贯彻|切实|尽最大|最大限度|千方百计|确保|务必|希望"
+    r"(?<![需主重必紧只摘纪被])要(?![道害素点])|必须|坚决|抓好|强调|精神|指示|批示|贯彻|切实|尽最大|最大限度|千方百计|确保|务必|希望"
     r"|^(?:抓紧|抓住|加强|做好|全力|继续)|\b(?:must|should|urged?|hopes?)\b"
 )
 _ANECDOTE = re.compile(r"[一这]家\d?[口人]|老人|老乡|\d岁|姓[男女]|[男女][子童孩]|year-old|\ba (?:wo)?man\b")
@@ -77,8 +78,17 @@ def is_report(folded: str) -> bool:
     return not (spoken or any(fault.search(folded) for fault in (_NO_SENTENCE, _EXHORTS, _ANECDOTE, _BACKGROUND)))
 
 
-def has_summary_length(text: str) -> bool:
-    return _LENGTH[0] <= len(text.encode()) <= _LENGTH[1] * (1 if CHINESE.search(text) else 0.8)
+def is_too_short(text: str) -> bool:
+    return len(text.encode()) < _LENGTH[0]
+
+
+def is_too_long(text: str) -> bool:
+    return len(text.encode()) > _LENGTH[1] * (1 if CHINESE.search(text) else 0.8)
+
+
+def is_plain_headline(title: str) -> bool:
+    """Whether it says one thing."""
+    return len(title.encode()) <= _HEADLINE and not re.search(r"[,;] | [-–|] |[|｜》／]", title)
 
 
 def is_whole(text: str, folded: str, is_title: bool) -> bool:

@@ -56,7 +56,7 @@ class Summarizer:
         known = [each for group in (*map(reader.sentences, quoted), *stating.values()) for each in group]
         return {
             "facts": _facts(newest, present),
-            "summary": self._sections.write(present, known, newest, self._settings.sentences),
+            "summary": self._sections.write(present, known, stating, newest, self._settings.sentences),
             "rumours": rebutted[:_RUMOURS],
             "concerns": self._concerns.write(present),
         }
@@ -72,5 +72,5 @@ def _facts(newest: Mapping[str, Sentence], present: Present) -> list[dict[str, A
                 TOPICS[name].course, False
             )
             told = {"topic": name, "clause": clause, "amount": stated.amount, "dated": dated}
-            found.append(told | quote(sentence.text, sentence.page))
+            found.append(told | quote(sentence.text, sentence.page, sentence.cut))
     return found

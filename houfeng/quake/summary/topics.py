@@ -38,7 +38,7 @@ _CUT_OR_MENDED = (
     f"中断|阻断|受阻|瘫痪|退服|停运|跳闸|故障|受损|损[毁坏]|毁损|被毁|{MENDED.pattern}|"
     r"\b(?:cut|down(?:ed)?|blocked|blocking|closed|damaged|destroyed|disrupted|knocked out)\b"
 )
-_ASIDE = "排查|检查|评估|鉴定|补助|用于|如果|的情况下|没有发生"  # it is only named on the way to something else
+_ASIDE = "排查|检查|评估|鉴定|补助|用于|如果|的情况下|针对|免于|逼近|没有发生"  # it is only named on the way to something else
 _NEED = (
     "[急亟]需|紧缺|短缺|告急|缺口|最[需缺]|缺[少乏水粮]|"
     r"\b(?:shortages?|(?:in|urgent(?:ly)?|desperate(?:ly)?) need|lack|running (?:out|low)|desperate for)\b"
@@ -50,7 +50,7 @@ _GOODS = (
 _CREWS = "消防|救援(?:人员|力量|队)|搜救(?:人员|队)|官兵|指战员|武警|解放军|部队|民兵|警力|医[护疗务](?:人员|队)|队员"
 _CREWS_EN = "rescuers|troops|soldiers|personnel|firefighters|(?:rescue|emergency) (?:workers|teams)|specialists|medics"
 _SENT = (
-    "出动|派[出遣]|[调增]派|投入|集结|[赶奔]赴|调集|抵达|到达|驰援|参[与加]|[展开][开展].{0,4}[救抢]|"
+    "出动|派[出遣]|[调增]派|投入|集结|[赶奔]赴|调集|抵达|到达|驰援|参[与加].{0,6}[救抢]|[展开][开展].{0,4}[救抢]|"
     r"\b(?:deploy|sen[dt]|dispatch|mobili[sz]|arriv|join|involv|reached|working|taking part)"
 )
 _KM = rf"({numbers.ENGLISH})[ -]?(?:公里|千米|km|kilomet|miles?)"
@@ -147,6 +147,7 @@ TOPICS = {
             "power", 1, "state", "停电 电力",
             r"[停断供复用]电|电[力网]|变电站|输电|\b(?:power|electricity|blackouts?)\b",
             rf"{_CUT_OR_MENDED}|[停断复]电|without (?:\w+,? (?:and |or )?){{0,2}}(?:power|electricity)|outage|blackout",
+            amount=rf"{_N}(?:用?户|家庭)|{_E}(?:households|homes|customers)",
             unless=_ASIDE,
         ),
         _topic(
@@ -180,7 +181,7 @@ TOPICS = {
             "shelter", 2, "count", "安置 转移",
             r"安置|收容|避难|转移|疏散|撤离|\b(?:evacuated|displaced|shelters?|relocated)\b",
             rf"{_N}(?:[人名户处个]|受灾群众)|{_E}(?:people|residents|families|shelters)",
-            unless="可[供容安提]",
+            unless="可[供容安提]|需",
             amount=rf"{_N}(?:[人名]|受灾群众)|{_E}(?:people|residents)",
         ),
         _topic(
@@ -212,7 +213,7 @@ TOPICS = {
         ),
         _topic(
             "aid", 5, "fixed", "国际援助 救灾资金 红十字 捐赠",
-            r"[下预划]拨|拨[付款]|捐[赠助]|(?:提供|给予).{0,16}援助"
+            r"[下预划]拨|拨[付款]|捐[赠助].{0,12}\d|(?:提供|给予).{0,16}(?<!心理)援助"
             r"|\b(?:pledg|allocat|releas|announc|provid|sen[dt]|offer|approv|launch|deliver|accept)",
             r"资金|元|援助|物资|\b(?:aid|assistance|funds?|funding|appeal|million|billion)\b",
         ),
