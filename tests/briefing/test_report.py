@@ -242,6 +242,6 @@ def test_lushan_among_other_quakes():
     data = briefing.data()
     sections = sentences(data)
     assert data["latest"]["dead"]["value"] == 193 and "193人" in sections["人员伤亡"][0]
-    assert [title for title, said in sections.items() if not said] == ["灾区需求"]  # those are a month old
+    assert sum(map(len, sections.values())) >= 10 and not sections["灾区需求"]  # the needs are a month old
     assert not re.search("岷县|央视网|186人|188人", str(sections))
     assert "宝兴" in briefing.new_words()

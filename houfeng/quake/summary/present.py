@@ -11,8 +11,8 @@ _EARLY = 0.15  # the first part of it
 _AT_LEAST = 12 * 3600.0  # seconds for which anything is recent
 _ROUNDED = 0.75  # "over 200" may stand for 249
 _PASSING = re.compile(
-    r"仍|正在?(?![常式])|尚|暂|目前|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|途中|明[天日]|初步|进一步"
-    r"|\b(?:still|are|is|will|now|remains?|continu\w+|under ?way|so far|yet|expected|feared|initial\w*|were \w+ing)\b"
+    r"仍|正在?(?![常式])|尚|暂|目前|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|途中|明[天日]|初步|(?<!解除)[警预][报警](?!.*(?:解除|过去))|进一步"
+    r"|\b(?:still|are|is|will|now|remains?|continu\w+|under ?way|so far|yet|expected|feared|warnings? (?:was|were|has|have)|initial\w*|were \w+ing)\b"
 )
 _RUNNING = re.compile("截[至止]|累计|共(?:发生|记录)|as of|at least")
 _NOT_KNOWN = re.compile(
@@ -27,7 +27,7 @@ _VAGUE_TOLL = re.compile(
 
 
 class Present:
-    """What is known at `now`, the time of the newest story. Times are in seconds."""
+    """What is known at `now`, the time that the coverage has reached. Times are in seconds."""
 
     def __init__(self, toll: Toll, origin: float, now: float, doubted: set[tuple[str, float]]) -> None:
         self._toll, self.origin, self._now = toll, origin, now
@@ -62,7 +62,8 @@ class Present:
         text, time = sentence.folded, sentence.time
         passed = (_PASSING.search(text) or _NOT_KNOWN.search(text)) and not (last_count or self.is_recent(time))
         outgrown = _RUNNING.search(text) and self.is_early(time)
-        return self.agrees(sentence) and (self.gives_the_toll(sentence) or not (passed or outgrown))
+        key = self.gives_the_toll(sentence) or self.headlines(sentence) - {*CASUALTIES}
+        return self.agrees(sentence) and bool(key or not (passed or outgrown))
 
     def gives_no_other_toll(self, figures: list[Figure]) -> bool:
         return all(self._is_latest(figure) for figure in figures if figure.field in CASUALTIES)

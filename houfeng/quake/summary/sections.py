@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -22,12 +23,13 @@ from houfeng.text.keywords import CHINESE
 _PAGES = 40  # that a section reads
 _RANKED = 150  # sentences in a section's graph
 _REPEAT = 0.3  # cosine above which two sentences say the same
-_WEAK = 0.2  # of the second best score: a section stays short rather than be padded
+_WEAK = 0.12  # of the second best score: a section stays short rather than be padded
 _SAME_PAGE = 0.6  # what is left of the scores of a page that has had its say
 _SAME_TOPIC = 0.5  # likewise of a topic
 _LASTING = ("affected", "houses", "loss", "donations")  # counts that do not fall again
-_ALWAYS_PASSING = ("trapped", "needs", "weather", "rescue")
+_ALWAYS_PASSING = {"trapped", "needs", "weather", "rescue", "living"}
 _CAUSED = re.compile(r"造成|导致|一度|曾|受.{1,10}影响|\b(?:were|was|caused|damaged)\b")
+_ENOUGH = 2  # sentences on a topic, after which another must bring a number
 _SECTION_OF_FIELD = {"collapsed": 1, "relocated": 2}
 
 
@@ -72,7 +74,11 @@ class Sections:
         sections: list[dict[str, Any]] = []
         said: list[Sentence] = []
         for number, title in enumerate(self._interests):
-            chosen = _choose(pools[number], said, length)
+            pool = pools[number]
+            pointed = {each: worth for each, worth in pool.items() if each.is_pointed or not self._default}
+            chosen = _choose(pointed, said, length)
+            rest = {each: worth for each, worth in pool.items() if each not in pointed}
+            chosen = chosen or _choose(rest, said, 1)
             said += chosen
             own = classes == number
             best = self._index.page(int(np.where(own, merits[number], -1).argmax())) if own.any() else None
@@ -94,7 +100,9 @@ class Sections:
                 allowed = {0}
             elif "needs" in sentence.topics:
                 allowed = {TOPICS["needs"].section}
-            if not (allowed - {None} and (sentence.placed or sentence.is_counted) and sentence.is_pointed):
+            if _is_stale(sentence, present):
+                return {}
+            if not (allowed - {None} and (sentence.placed or sentence.is_counted) and sentence.touches):
                 return {}
         themes = self._index.dictionary.count(sentence.folded)
         fits = {
@@ -110,7 +118,7 @@ class Sections:
         headlines = present.headlines(sentence)
         worth = sentence.prior * (1 + len(headlines) + 2 * ("dead" in headlines)) / (len(sentence.words) + 12) ** 0.5
         worth *= 1 if headlines else 0.5 + sentence.focus
-        worth *= 3 if sentence.is_counted else 1
+        worth *= 3 if sentence.is_counted and self._default else 1
         worth *= 1 if present.is_recent(sentence.time) else 0.6
         worth *= 1 if bool(CHINESE.search(sentence.text)) == (self._language == "zh") else 0.15
         return worth * (1 + math.log(sentence.page["reach"]) / 4)
@@ -125,37 +133,34 @@ def _freshness(times: NDArray[np.float64], present: Present) -> NDArray[np.float
     return np.nan_to_num(0.5 + 0.5 * np.sqrt((ages / horizon).clip(max=1)), nan=0.5)
 
 
+def _is_stale(sentence: Sentence, present: Present) -> bool:
+    """Whether it is old, and tells how something stood, not what the quake did or what has been mended."""
+    if present.is_recent(sentence.time) or present.gives_the_toll(sentence):
+        return False
+    past = MENDED.search(sentence.folded) or _CAUSED.search(sentence.folded)
+    states = {name for name in sentence.topics if TOPICS[name].course == "state"} - {"response"}
+    if "forces" in sentence.topics:
+        states.discard("rescue")
+    return bool(states & _ALWAYS_PASSING or (states and not past))
+
+
 def _is_overtaken(
     sentence: Sentence, stating: Mapping[str, list[Sentence]], newest: Mapping[str, Sentence], present: Present
 ) -> bool:
     """Whether a later report has counted more of what it counts, or has told how things stand now."""
-    if present.gives_the_toll(sentence):
-        return False
-    for name, stated in sentence.topics.items():
-        last = newest.get(name)
-        if (name in _ALWAYS_PASSING and not present.is_recent(sentence.time)) or is_outgrown(
-            name, sentence, stating[name]
-        ):
-            return True
-        told_as_past = MENDED.search(sentence.folded) or _CAUSED.search(sentence.folded)
-        if (
-            TOPICS[name].course == "state"
-            and name != "response"
-            and not (told_as_past or present.is_recent(sentence.time))
-        ):
+
+    def by(name: str, last: Sentence | None) -> bool:
+        if is_outgrown(name, sentence, stating[name]):
             return True
         if last is None or (last.time or 0) <= (sentence.time or 0):
-            continue
-        amount = last.topics[name].amount
-        if TOPICS[name].course == "count" and stated.amount and amount and stated.amount < amount:
-            return True
-        if TOPICS[name].course == "state" and MENDED.search(last.folded) and not MENDED.search(sentence.folded):
-            return True
-        if TOPICS[name].course == "count" and amount and not sentence.is_counted and present.is_early(sentence.time):
-            return True
-        if name in ("trapped", "response"):
-            return True
-    return False
+            return False
+        was, now = sentence.topics[name].amount, last.topics[name].amount
+        if TOPICS[name].course == "count":
+            return bool(now and (was < now if was else present.is_early(sentence.time) and name != "donations"))
+        mended = MENDED.search(last.folded) and not MENDED.search(sentence.folded)
+        return name in ("trapped", "response") or bool(TOPICS[name].course == "state" and mended)
+
+    return not present.gives_the_toll(sentence) and any(by(name, newest.get(name)) for name in sentence.topics)
 
 
 def _choose(pool: Mapping[Sentence, float], said: Sequence[Sentence], length: int) -> list[Sentence]:
@@ -176,7 +181,8 @@ def _choose(pool: Mapping[Sentence, float], said: Sequence[Sentence], length: in
         if not any(cosines[row, other] > _REPEAT or _restates(sentence, everything[other]) for other in taken):
             taken.append(row)
             chosen.append(sentence)
-            covered = {name for each in chosen for name in each.topics if TOPICS[name].course != "fixed"}
+            told = Counter(name for each in chosen for name in each.topics)
+            covered = {name for name, times in told.items() if times >= _ENOUGH}
             scores[
                 [not (each.is_counted or each.figures) and set() < each.topics.keys() <= covered for each in candidates]
             ] = 0

@@ -72,13 +72,18 @@ class Sentence:
         return self.focus > _FOCUSED or bool(self.tolls) or self.is_counted
 
     @property
+    def touches(self) -> bool:
+        """Whether its topics are more than an aside."""
+        return self.is_pointed or self.focus > _FOCUSED / 2
+
+    @property
     def tolls(self) -> list[Figure]:
         """Its figures, but for the few houses or evacuees of one scene."""
         return [each for each in self.figures if each.field in CASUALTIES or each.value >= FEW]
 
     @property
     def is_counted(self) -> bool:
-        return any((each.amount or 0) >= FEW for each in self.topics.values())
+        return "donations" in self.topics or any((each.amount or 0) >= FEW for each in self.topics.values())
 
     @cached_property
     def words(self) -> Counter[str]:

@@ -33,7 +33,8 @@ _SPEAKER = re.compile(
 _NO_SENTENCE = re.compile(
     r"版权|责任编辑|点击|扫码|图为|https?:|copyright|©|subscribe|click here|\.\.\.|[a-z]\.[a-z]{2,} |\?|!"
     r"|\b(?:here(?:['’]s| is| are)|how|why|what|watch|reporter|listen|podcast|photos?|pictures|videos?"
-    r"|footage|live updates|describes?|explains?|tells?|speaks?|spoke|recalls?|discuss(?:es)?|reports from|looks? at|writes|joins)\b"
+    r"|footage|live updates|describes?|explains?|tells?"
+    r"|speaks?|spoke|recalls?|discuss(?:es)?|reports from|looks? at|writes|joins)\b"
 )
 _LEANS_BACK = re.compile(
     r"^(?:[他她它那但并也还又且再亦更]|其[中他余]|另[有一]?|对此|为此|至此|随后|之后|届时|当时|所以|因为|由于|包括|加上|至于|相关|以及|同样)"

@@ -38,7 +38,8 @@ _CUT_OR_MENDED = (
     f"中断|阻断|受阻|瘫痪|退服|停运|跳闸|故障|受损|损[毁坏]|毁损|被毁|{MENDED.pattern}|"
     r"\b(?:cut|down(?:ed)?|blocked|blocking|closed|damaged|destroyed|disrupted|knocked out)\b"
 )
-_ASIDE = "排查|检查|评估|鉴定|补助|用于|如果|的情况下|针对|免于|逼近|没有发生"  # it is only named on the way to something else
+# A thing that is only named on the way to something else.
+_ASIDE = "排查|检查|评估|鉴定|补助|用于|如果|的情况下|针对|免于|逼近|没有发生"
 _NEED = (
     "[急亟]需|紧缺|短缺|告急|缺口|最[需缺]|缺[少乏水粮]|"
     r"\b(?:shortages?|(?:in|urgent(?:ly)?|desperate(?:ly)?) need|lack|running (?:out|low)|desperate for)\b"
@@ -189,6 +190,12 @@ TOPICS = {
             r"搜救(?:工作|行动)?.{0,6}(?:结束|完成|尾声|继续|进行)"
             r"|\b(?:rescue (?:efforts|operations|teams|workers)|rescuers|search and rescue)\b",
         ),
+        _topic(
+            "living", 2, "state", "安置 帐篷",
+            r"(?:住进|入住|搬进)了?.{0,6}(?:帐篷|板房|安置点)|without shelter"
+            r"|(?:living|sleeping|sheltering|slept) (?:\w+ ){0,2}(?:tents|outdoors|outside|in the open|rough)",
+        ),
+        _topic("tremors", 3, "fixed", "余震", r"(?:rocked|hit|shaken|struck|rattled) by (?:\w+ ){0,2}aftershocks?"),
         _topic(
             "care", 2, "count", "医疗救治",
             r"收治|救治|转运|出院|\b(?:treated|field hospitals?)\b", r"\d[多余]?[人名]|\d ",
