@@ -17,6 +17,7 @@ FACTS = (*QUAKE, *IMPACT, *RESPONSE)
 _PAGES = 40  # that are read for one topic
 _PART = 0.5  # a running total that is below this share of an earlier one is some area's or agency's part
 _MOSTLY = 0.5  # of a sentence
+_DETAIL, _SUMMED = 0.02, ("forces", "supplies", "shelter")  # below this share of another count, it is one scene
 _NUMBERED = ("aftershocks", "forces", "supplies", "affected", "houses", "loss")  # a sentence with an amount is better
 
 
@@ -63,8 +64,14 @@ def best(name: str, sentences: list[Sentence], present: Present, language: str) 
 
 
 def is_outgrown(name: str, sentence: Sentence, others: list[Sentence]) -> bool:
-    """Whether a later report has counted over twice as many, even one that cannot be quoted."""
+    """Whether it counts a mere detail, or a later sentence, quotable or not, has counted over twice as many."""
     amount = sentence.topics[name].amount
+    if (
+        name in _SUMMED
+        and amount
+        and amount < _DETAIL * max((each.topics[name].amount or 0 for each in others), default=0)
+    ):
+        return True
     later = (each.topics[name].amount or 0 for each in others if (each.time or 0) > (sentence.time or 0))
     return TOPICS[name].course == "count" and amount is not None and any(amount < _PART * each for each in later)
 

@@ -9,10 +9,13 @@ from houfeng.quake.toll import CASUALTIES, Toll
 _LATELY = 0.3  # the last part of the time since the quake
 _EARLY = 0.15  # the first part of it
 _AT_LEAST = 12 * 3600.0  # seconds for which anything is recent
+_NEARLY_ALL = 0.9
 _ROUNDED = 0.75  # "over 200" may stand for 249
 _PASSING = re.compile(
-    r"仍|正在?(?![常式])|尚|暂|目前|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|途中|明[天日]|初步|(?<!解除)[警预][报警](?!.*(?:解除|过去))|进一步"
-    r"|\b(?:still|are|is|will|now|remains?|continu\w+|under ?way|so far|yet|expected|feared|warnings? (?:was|were|has|have)|initial\w*|were \w+ing)\b"
+    "仍|正在?(?![常式])|尚|暂|目前|眼下|现在|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|途中|明[天日]|初步|进一步"
+    "|(?<!解除)(?:警报|预警|注意报)(?!.*(?:解除|过去))"
+    r"|\b(?:still|are|is|will|now|remains?|continu\w+|under ?way|so far|yet|expected|feared|initial\w*|were \w+ing"
+    r"|warnings? (?:was|were|has|have))\b"
 )
 _RUNNING = re.compile("截[至止]|累计|共(?:发生|记录)|as of|at least")
 _NOT_KNOWN = re.compile(
@@ -88,7 +91,7 @@ class Present:
         if latest is None:
             return figure.field not in CASUALTIES
         if (figure.field, figure.value) in self._regional and figure.scope:
-            return True
+            return figure.value < _NEARLY_ALL * latest["value"]  # else it is more likely an earlier total
         if figure.value > latest["value"]:
             return figure.field == "collapsed" and figure.unit != latest["unit"]
         if figure.qualifier != "exact" and figure.value >= _ROUNDED * latest["value"] and not latest["officer"]:
