@@ -30,7 +30,6 @@ Rounds = Sequence[Mapping[str, Any]]
 Records = Iterable[Mapping[str, Any]]
 
 _THEMES, _NEW_WORDS, _STORIES = 15, 20, 10  # how many a report lists
-_BULK = 0.9  # of the stories; a few late ones do not make all others stale
 _CURVE = 200  # points
 
 
@@ -144,8 +143,7 @@ class Briefing:
         quoted = coverage.slots_of(figure["url"] for figure in toll.latest.values())
         themes = _from_each_group(self._index.weights(), self._index.dictionary)
         themes += [each for each in map(self._index.weight, self._own) if each not in themes]
-        now = float(times[int(_BULK * len(times))]) if len(times) else span[1]
-        quotes = self._summarizer.write(toll, quoted, now, self._corrections)
+        quotes = self._summarizer.write(toll, quoted, span[1], self._corrections)
         steps = np.unique(np.linspace(0, len(times) - 1, min(len(times), _CURVE)).round().astype(int)).tolist()
         report = {
             "format": FORMAT,

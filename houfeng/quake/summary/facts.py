@@ -1,7 +1,8 @@
 """The items of a situation report besides the toll. Each is the best sentence that states it, or is left out."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 
 from houfeng.quake.summary.present import Present
 from houfeng.quake.summary.sentences import FEW, Reader, Sentence
@@ -17,14 +18,25 @@ FACTS = (*QUAKE, *IMPACT, *RESPONSE)
 _PAGES = 40  # that are read for one topic
 _PART = 0.5  # a running total that is below this share of an earlier one is some area's or agency's part
 _MOSTLY = 0.5  # of a sentence
-_DETAIL, _SUMMED = 0.02, ("forces", "supplies", "shelter")  # below this share of another count, it is one scene
+_CHANGED = re.compile("[提升调]升?至|调整为|提[升高]为|终止|raised|upgraded")
+_MONEY = ("loss", "donations")
 _NUMBERED = ("aftershocks", "forces", "supplies", "affected", "houses", "loss")  # a sentence with an amount is better
 
 
-def stating(reader: Reader, present: Present, themes: Mapping[str, list[Theme]]) -> dict[str, list[Sentence]]:
-    """For each topic, the sentences that state it."""
-    latest = reader.index.newest()
-    return {name: list(_stating(name, reader, present, themes[name], latest)) for name in TOPICS}
+def stating(reader: Reader, themes: Mapping[str, list[Theme]], quoted: Sequence[int]) -> dict[str, list[Sentence]]:
+    """For each topic, the sentences that state it: on pages with its themes, the newest, and the `quoted` slots."""
+    latest, found = reader.index.newest(), {}
+    for name in TOPICS:
+        origin = name in QUAKE[:2]  # where and how deep it struck is told by the first pages; all else by the last
+        holders = reader.index.holders(themes[name], newest_first=not origin)
+        slots = dict.fromkeys([*holders[:_PAGES], *(latest[-_PAGES:] if origin else latest[:_PAGES]), *quoted])
+        told = [each for slot in slots for each in reader.sentences(slot) if name in each.topics]
+        found[name] = [
+            each
+            for each in told
+            if (each.main_shock and "aftershocks" not in each.topics if origin else each.is_pointed)
+        ]
+    return found
 
 
 def best(name: str, sentences: list[Sentence], present: Present, language: str) -> Sentence | None:
@@ -64,24 +76,14 @@ def best(name: str, sentences: list[Sentence], present: Present, language: str) 
 
 
 def is_outgrown(name: str, sentence: Sentence, others: list[Sentence]) -> bool:
-    """Whether it counts a mere detail, or a later sentence, quotable or not, has counted over twice as many."""
+    """Whether another sentence, quotable or not, has counted over twice as many: this one is then older, or a part.
+
+    Sums of money may be in different currencies, so only a later one counts.
+    """
     amount = sentence.topics[name].amount
-    if (
-        name in _SUMMED
-        and amount
-        and amount < _DETAIL * max((each.topics[name].amount or 0 for each in others), default=0)
-    ):
-        return True
-    later = (each.topics[name].amount or 0 for each in others if (each.time or 0) > (sentence.time or 0))
-    return TOPICS[name].course == "count" and amount is not None and any(amount < _PART * each for each in later)
-
-
-def _stating(name: str, reader: Reader, present: Present, themes: list[Theme], latest: list[int]) -> Iterator[Sentence]:
-    """Where and how deep it struck is told by the first pages; all else by the last. Both may lack the themes."""
-    origin = name in QUAKE[:2]
-    ends = latest[::-1] if origin else latest
-    for slot in dict.fromkeys([*reader.index.holders(themes, newest_first=not origin)[:_PAGES], *ends[:_PAGES]]):
-        for each in reader.sentences(slot):
-            other_shock = origin and not (each.main_shock and "aftershocks" not in each.topics)
-            if name in each.topics and not other_shock and (origin or each.is_pointed):
-                yield each
+    if name == "response":  # a later report may still tell of the first level
+        return not _CHANGED.search(sentence.folded) and any(_CHANGED.search(each.folded) for each in others)
+    if TOPICS[name].course != "count" or amount is None:
+        return False
+    rivals = (each for each in others if name not in _MONEY or (each.time or 0) > (sentence.time or 0))
+    return any(amount < _PART * (each.topics[name].amount or 0) for each in rivals)

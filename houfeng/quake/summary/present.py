@@ -1,15 +1,16 @@
 """Whether a sentence still holds, given the toll and how far the coverage has moved on."""
 
 import re
+from datetime import datetime, timezone
 
 from houfeng.quake.figures import Figure
 from houfeng.quake.summary.sentences import Sentence
 from houfeng.quake.toll import CASUALTIES, Toll
+from houfeng.text.dates import timestamp
 
 _LATELY = 0.3  # the last part of the time since the quake
-_EARLY = 0.15  # the first part of it
+_EARLY = 0.05  # the first part of it
 _AT_LEAST = 12 * 3600.0  # seconds for which anything is recent
-_NEARLY_ALL = 0.9
 _ROUNDED = 0.75  # "over 200" may stand for 249
 _PASSING = re.compile(
     "仍|正在?(?![常式])|尚|暂|目前|眼下|现在|预[计估定]|将|计划|持续|继续|陆续|等待|连夜|途中|明[天日]|初步|进一步"
@@ -30,11 +31,13 @@ _VAGUE_TOLL = re.compile(
 
 
 class Present:
-    """What is known at `now`, the time that the coverage has reached. Times are in seconds."""
+    """What is known at `now`, the time of the newest story. Times are in seconds."""
 
-    def __init__(self, toll: Toll, origin: float, now: float, doubted: set[tuple[str, float]]) -> None:
-        self._toll, self.origin, self._now = toll, origin, now
+    def __init__(self, toll: Toll, struck: datetime, now: float, doubted: set[tuple[str, float]]) -> None:
+        self._toll, self.origin, self._now, zone = toll, struck.timestamp(), now, struck.tzinfo
+        assert isinstance(zone, timezone)
         self._doubted = doubted | {(each["field"], each["value"]) for each in toll.unverified}
+        self._counted = {field: timestamp(each["time"], zone) for field, each in toll.latest.items()}
         self._regional = {
             (field, value)
             for points in toll.regions.values()
@@ -91,7 +94,7 @@ class Present:
         if latest is None:
             return figure.field not in CASUALTIES
         if (figure.field, figure.value) in self._regional and figure.scope:
-            return figure.value < _NEARLY_ALL * latest["value"]  # else it is more likely an earlier total
+            return (sentence.time or 0) >= self._counted[figure.field] - _AT_LEAST
         if figure.value > latest["value"]:
             return figure.field == "collapsed" and figure.unit != latest["unit"]
         if figure.qualifier != "exact" and figure.value >= _ROUNDED * latest["value"] and not latest["officer"]:

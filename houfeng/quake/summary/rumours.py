@@ -51,7 +51,8 @@ def _on_page(reader: Reader, slot: int) -> Iterator[dict[str, Quote]]:
         told = _TOLD.search(folded[at]) or (passed[at].stance in ("denied", "hearsay") and passed[at].figures)
         if at in used or (used and not at) or not told or (_APPEAL.search(folded[at]) and not denies[at]):
             continue
-        if not (passed[at].about or reader.matcher.hint(texts[0]) >= 1):
+        named = passed[at].about and reader.matcher.hint(texts[at])
+        if not (named or (denies[0] and reader.matcher.hint(texts[0]))):
             continue
         near = [other for other in range(at, min(at + 1 + _REACH, len(passed))) if denies[other]]
         loose = not (denies[at] or denies[0] or passed[at].stance != "asserted" or at + 1 in near)

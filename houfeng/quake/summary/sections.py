@@ -160,7 +160,7 @@ def _is_overtaken(
         mended = MENDED.search(last.folded) and not MENDED.search(sentence.folded)
         return name in ("trapped", "response") or bool(TOPICS[name].course == "state" and mended)
 
-    return not present.gives_the_toll(sentence) and any(by(name, newest.get(name)) for name in sentence.topics)
+    return any(by(name, newest.get(name)) for name in sentence.topics)
 
 
 def _choose(pool: Mapping[Sentence, float], said: Sequence[Sentence], length: int) -> list[Sentence]:

@@ -35,7 +35,7 @@ _NO_SENTENCE = re.compile(
     r"版权|责任编辑|点击|扫码|图为|https?:|copyright|©|subscribe|click here|\.\.\.|[a-z]\.[a-z]{2,} |\?|!"
     r"|\b(?:here(?:['’]s| is| are)|how|why|what|watch|reporter|listen|podcast|photos?|pictures|videos?"
     r"|footage|live updates|describes?|explains?|tells?"
-    r"|speaks?|spoke|recalls?|discuss(?:es)?|reports from|looks? at|writes|joins)\b"
+    r"|speaks?|spoke|recall(?:s|ed)?|captures|pictured|images|discuss(?:es)?|reports from|looks? at|writes|joins)\b"
 )
 _LEANS_BACK = re.compile(
     r"^(?:[他她它那但并也还又且再亦更]|其[中他余]|另[有一]?|对此|为此|至此|随后|之后|届时|当时|所以|因为|由于|包括|加上|至于|相关|以及|同样)"
@@ -57,7 +57,8 @@ _EXHORTS = re.compile(
 _ANECDOTE = re.compile(r"[一这]家\d?[口人]|老人|老乡|\d岁|姓[男女]|[男女][子童孩]|year-old|\ba (?:wo)?man\b")
 _BACKGROUND = re.compile(
     r"回顾|历史上|历来|一般来说|通常|往往|地震带|板块"
-    r"|\b(?:prone to|ring of fire|tectonic|usually|typically|often|years ago)\b"
+    r"|\b(?:prone to|ring of fire|tectonic|usually|typically|often"
+    r"|years ago|had already|decades? of)\b"
 )
 _FEATURE = re.compile("特写|走基层|[日手侧札]记|故事|见闻|亲历|人物|评论|时评|社论|通讯《|opinion|editorial|diary")
 

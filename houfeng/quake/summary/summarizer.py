@@ -48,10 +48,10 @@ class Summarizer:
         reader, language = self._reader, self._settings.language
         reader.prepare(each.text for each in corrections if each.action == "strike_sentence")
         struck = {(str(each.field), each.value or 0.0) for each in corrections if each.action == "strike_figure"}
-        present = Present(toll, reader.matcher.time.timestamp(), now, struck)
+        present = Present(toll, reader.matcher.time, now, struck)
         rebutted = rumours(reader, self._vocabulary.rumours)
         reader.rumoured = {each["claim"]["text"] for each in rebutted}
-        stating = facts.stating(reader, present, self._vocabulary.topics)
+        stating = facts.stating(reader, self._vocabulary.topics, quoted)
         newest = {name: last for name in TOPICS if (last := facts.best(name, stating[name], present, language))}
         known = [each for group in (*map(reader.sentences, quoted), *stating.values()) for each in group]
         return {

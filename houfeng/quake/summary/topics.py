@@ -27,13 +27,13 @@ class Statement(NamedTuple):
 
 
 _N = rf"({numbers.CHINESE})[多余]? ?"
-_E = rf"\b({numbers.ENGLISH}) (?:[a-z-]+ ){{0,3}}?"
+_E = rf"(?<![\d,.])\b({numbers.ENGLISH}) (?:[a-z-]+ ){{0,3}}?"
 _CLAUSE = re.compile(r"[^，；;,]+(?:(?<=\d),(?=\d{3})[^，；;,]+)*[，；;,]*|[，；;,]+")
 _HARMED = (
     r"[倒坍垮震]塌|[损毁震][坏毁损]|受损|被毁|破坏|开裂|倾斜|夷为|\b(?:collapsed|damag(?:ed|ing|es)|destroy(?:ed|ing|s)"
-    r"|flatten(?:ed|ing|s)|toppl(?:ed|ing|es)|cracked|razed|level+ed|wiped out|reduced to rubble)"
+    r"|flatten(?:ed|ing|s)|toppl(?:ed|ing|es)|cracked|crumbl(?:ed|ing)|razed|level+ed|wiped out|reduced to rubble)"
 )
-MENDED = re.compile(r"恢复|抢通|打通|修复|复电|正常|结束|\b(?:restored|reopened|cleared|ended)\b")
+MENDED = re.compile(r"恢复|抢通|打通|修复|复电|正常|结束|\b(?:restored|reopened|cleared|ended|call(?:s|ed) off)\b")
 _CUT_OR_MENDED = (
     f"中断|阻断|受阻|瘫痪|退服|停运|跳闸|故障|受损|损[毁坏]|毁损|被毁|{MENDED.pattern}|"
     r"\b(?:cut|down(?:ed)?|blocked|blocking|closed|damaged|destroyed|disrupted|knocked out)\b"
@@ -42,7 +42,7 @@ _CUT_OR_MENDED = (
 _ASIDE = "排查|检查|评估|鉴定|补助|用于|如果|的情况下|经费|针对|免于|逼近|没有发生"
 _NEED = (
     "[急亟]需|紧缺|短缺|告急|缺口|最[需缺]|缺[少乏水粮]|"
-    r"\b(?:shortages?|(?:in|urgent(?:ly)?|desperate(?:ly)?) need|lack|running (?:out|low)|desperate for)\b"
+    r"\b(?:shortages?|(?:in|urgent(?:ly)?|desperate(?:ly)?) need(?:s|ed)?|lack|running (?:out|low)|desperate for)\b"
 )
 _GOODS = (
     "帐篷|棉[被衣]|大衣|被褥|毛毯|折叠床|睡袋|物资|食[品物]|粮|方便面|饮用水|矿泉水|药品|发电机|火炉|板房|"
@@ -51,7 +51,7 @@ _GOODS = (
 _CREWS = "消防|救援(?:人员|力量|队)|搜救(?:人员|队)|官兵|指战员|武警|解放军|部队|民兵|警力|医[护疗务](?:人员|队)|队员"
 _CREWS_EN = "rescuers|troops|soldiers|personnel|firefighters|(?:rescue|emergency) (?:workers|teams)|specialists|medics"
 _SENT = (
-    "出动|派[出遣]|[调增]派|投入|集结|[赶奔]赴|调集|抵达|到达|驰援|参[与加].{0,6}[救抢]|[展开][开展].{0,4}[救抢]|"
+    "出动|派[出遣]|[调增]派|投入|集结|[赶奔]赴|调集|抵达|到达|驰援|参[与加].{0,6}[救抢]|[名人].{0,12}[展开][开展].{0,4}[救抢]|"
     r"\b(?:deploy|sen[dt]|dispatch|mobili[sz]|arriv|join|involv|reached|working|taking part)"
 )
 _KM = rf"({numbers.ENGLISH})[ -]?(?:公里|千米|km|kilomet|miles?)"
@@ -59,7 +59,9 @@ _MONEY = (
     rf"{_N}(?:[美欧港日]?元|新?台币|人民币)|[$€£] ?({numbers.ENGLISH})(?: ?(?:billion|bn|m)\b)?"
     rf"|\b({numbers.ENGLISH})(?: billion)? (?:dollars|euros|yuan|pounds|lira|rupees|dirhams)"
 )
+_NOT = r"没有|尚未|\b(?:not|no|never)\b|n['’]t\b"
 _LEVEL = "(?:[一二三四1-4]|[iv]{1,3})级"
+_PEOPLE = "(?:people|residents|tourists|children|workers|miners|others)"
 _PIECES = "[顶床件套吨张箱台份]"
 _HOUSES = "houses|homes|buildings|dwellings|apartments"
 
@@ -95,8 +97,9 @@ TOPICS = {
         _topic(
             "aftershocks", 3, "count", "余震",
             "余震|aftershock",
-            r"[\d二两三四五六七八九十百千][多余]?[次起个级]|\d\.\d"
-            r"|(?:\d|dozens of|hundreds of|two|three) (?:\w+ )?after",
+            r"[\d二两三四五六七八九十百千][多余]?[次起个级]|\d\.\d.{0,14}(?:余震|aftershock)"
+            r"|(?:余震|aftershock).{0,26}\d\.\d"
+            r"|(?:\d|dozens of|hundreds of|two|three) (?:\w+ )?aftershock",
             unless=r"可能|不排除|防范|警惕|过去|\b(?:may|could|fears?)\b",
             amount=rf"余震[^\d级]{{0,8}}{_N}[次起个]|{_N}[次起个](?:[^,次]{{0,10}})余震|{_E}aftershocks",
         ),
@@ -104,11 +107,12 @@ TOPICS = {
             "response", 2, "state", "应急响应",
             rf"{_LEVEL}.{{0,12}}响应|响应.{{0,10}}{_LEVEL}|[一二]级开设|(?:宣布|进入).{{0,12}}紧急状态"
             r"|state of emergency|level[ -]\w+ (?:\w+ ){0,2}(?:response|alarm|emergency)|response to level",
+            unless=_NOT,
         ),
         _topic(
             "forces", 2, "count", "救援 部队 消防",
-            f"{_CREWS}|{_CREWS_EN}", _SENT,
-            unless="救出|获救|转移|疏散|死亡|遇难|受伤|被困",
+            f"{_CREWS}|{_CREWS_EN}|army|air force", _SENT,
+            unless=f"救出|获救|转移|疏散|死亡|遇难|受伤|被困|{_NOT}",
             amount=rf"{_N}(?:人(?!次)|名)|{_E}(?:{_CREWS_EN})",
         ),
         _counted(
@@ -127,7 +131,8 @@ TOPICS = {
         _topic(
             "trapped", 0, "state", "被困",
             rf"{_N}(?:人|名.{{0,4}}?)仍?(?:被困|受困|被埋)|[被受]困(?:人员|群众|人数|游客)?(?:约|达|为|共|有)*{_N}[人名]"
-            rf"|已无.{{0,4}}[被受]困|全[部数]脱困|{_E}(?:(?:are|were|remain|still|feared) )*(?:trapped|stranded)",
+            rf"|已无.{{0,4}}[被受]困|全[部数]脱困"
+            rf"|{_E}{_PEOPLE} (?:(?:are|were|remain|still|feared) )*(?:trapped|stranded)",
             unless=r"救出|获救|[解营搜]救|转移|疏散|撤离|一[名人]|\b(?:rescued|pulled|freed|one)\b",
             amount=rf"{_N}[人名]|{_E}(?:\w+ )*(?:trapped|stranded)",
         ),
@@ -175,7 +180,7 @@ TOPICS = {
         _topic("water", 1, "state", "停水", "[停断]水|供水.{0,6}(?:中断|恢复)|without (?:running )?water"),
         _counted(
             "rescued", 2, "count", "获救",
-            rf"(?:救出|[解营搜]救出?)[^\d,]{{0,6}}{_N}[人名]|{_N}(?:人|名.{{0,6}})(?:获救|被救出|脱困)"
+            rf"(?:救出|[解营搜]救(?!人员|队|力量))[^\d,]{{0,6}}{_N}[人名]|{_N}(?:人|名.{{0,6}})(?:获救|被救出|脱困)"
             rf"|{_E}people (?:\w+ ){{0,2}}(?:rescued|pulled)|rescued (?:\w+ ){{0,2}}{_E}people",
         ),
         _topic(
