@@ -68,7 +68,7 @@ class Present:
         text, time = sentence.folded, sentence.time
         passed = (_PASSING.search(text) or _NOT_KNOWN.search(text)) and not (last_count or self.is_recent(time))
         outgrown = _RUNNING.search(text) and self.is_early(time)
-        key = self.gives_the_toll(sentence) or self.headlines(sentence) - {*CASUALTIES}
+        key = self.gives_the_toll(sentence) or (self.headlines(sentence) - {*CASUALTIES} and not self.is_early(time))
         return self.agrees(sentence) and bool(key or not (passed or outgrown))
 
     def gives_no_other_toll(self, figures: list[Figure]) -> bool:

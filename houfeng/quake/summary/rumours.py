@@ -15,6 +15,7 @@ from houfeng.text.words import fold
 
 _PAGES = 30
 _REACH = 3  # sentences after a rumour in which its rebuttal is looked for
+_TOPICAL, _NAMED = 0.2, 0.6  # the matcher's hints for any word of the event, and for its place
 _SAME = 0.3  # cosine above which two rumours are one
 _TOLD = re.compile(
     r"[网疯盛谣]传|(?:[传流谣]言|传闻)(?:[称说]|[\d一二三四五六七八九]*:)|“.{6,}”|「.{6,}」|[谎声]称"
@@ -51,7 +52,7 @@ def _on_page(reader: Reader, slot: int) -> Iterator[dict[str, Quote]]:
         told = _TOLD.search(folded[at]) or (passed[at].stance in ("denied", "hearsay") and passed[at].figures)
         if at in used or (used and not at) or not told or (_APPEAL.search(folded[at]) and not denies[at]):
             continue
-        named = passed[at].about and reader.matcher.hint(texts[at])
+        named = reader.matcher.hint(texts[at]) >= (_TOPICAL if passed[at].about else _NAMED)
         if not (named or (denies[0] and reader.matcher.hint(texts[0]))):
             continue
         near = [other for other in range(at, min(at + 1 + _REACH, len(passed))) if denies[other]]

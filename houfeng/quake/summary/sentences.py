@@ -37,7 +37,8 @@ _OVERALL = re.compile(
     r"|so far|in all|a total|as of"
 )
 _SETTING = re.compile(
-    r"[地强]震|[震灾]区|震[中央后]|救[援灾]|响应|安置|quake|tremor|aftershock|epicent|disaster|rescue|survivor|death toll"
+    r"[地强]震|[震灾]区|震[中央后]|救[援灾]|响应|安置"
+    r"|quake|tremor|aftershock|epicent|disaster|rescue|survivor|death toll"
 )
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2}")
 _LOCAL = re.compile(r"村(?![镇庄组社])|\bvillage of")

@@ -38,13 +38,14 @@ _NO_SENTENCE = re.compile(
     r"|speaks?|spoke|recall(?:s|ed)?|captures|pictured|images|discuss(?:es)?|reports from|looks? at|writes|joins)\b"
 )
 _LEANS_BACK = re.compile(
-    r"^(?:[他她它那但并也还又且再亦更]|其[中他余]|另[有一]?|对此|为此|至此|随后|之后|届时|当时|所以|因为|由于|包括|加上|至于|相关|以及|同样)"
+    r"^(?:[他她它那但并也还又且再亦更从向把将]|其[中他余]|另[有一]?|对此|为此|至此|随后|之后|届时|当时|所以|因为|由于|包括|加上|至于|相关|以及|同样)"
     r"|^(?:he|she|it|they|this|these|that|those|but|and|yet|so|his|her|their|its|an?other|others|both|one|also|then)\b"
     r"|(?<![其吉])[他她]|上述|前述|后者|(?<!应)[该这](?![次场起]?(?:[\d.]+级)?[地强]震|是)"
     r"|\b(?:he|she|his|her|him|the (?:latter|former))\b|, it (?:has|is|was)\b"
 )
 _UNNAMED_PLACE = re.compile(
-    r"\b(?:the|this|that) (?:same )?(?:village|town|city|district|building|school|hospital|site|team|group|family)\b"
+    r"\b(?:the|this|that) (?:same )?(?:village|town|city|district|building|school|hospital|site|team|group|family"
+    r"|funding|money)\b"
     r"(?! of| in|-)"
 )
 _SAID = re.compile(r"[\"”] ?[^\"”]*\b(?:said|told)\b")
@@ -54,7 +55,9 @@ _EXHORTS = re.compile(
     r"(?<![需主重必紧只摘纪被])要(?![道害素点])|必须|坚决|抓好|强调|精神|指示|批示|贯彻|切实|尽最大|最大限度|千方百计|确保|务必|希望"
     r"|^(?:抓紧|抓住|加强|做好|全力|继续)|\b(?:must|should|urged?|hopes?)\b"
 )
-_ANECDOTE = re.compile(r"[一这]家\d?[口人]|老人|老乡|\d岁|姓[男女]|[男女][子童孩]|year-old|\ba (?:wo)?man\b")
+_ANECDOTE = re.compile(
+    r"[一这]家\d?[口人]|一[名位]|一路上|老人|老乡|\d岁|姓[男女]|[男女][子童孩]|year-old|\ba (?:wo)?man\b"
+)
 _BACKGROUND = re.compile(
     r"回顾|历史上|历来|一般来说|通常|往往|地震带|板块"
     r"|\b(?:prone to|ring of fire|tectonic|usually|typically|often"

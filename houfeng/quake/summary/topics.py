@@ -123,7 +123,7 @@ TOPICS = {
         ),
         _counted(
             "affected", 0, "count", "受灾",
-            rf"{_N}(?:人|名?群众)(?:不同程度)?受(?:灾|到?影响)|受灾(?:人口|人数|群众)(?:已?达到?|约|为|共|超过)*{_N}"
+            rf"{_N}(?:人|名?群众)(?:不同程度)?受(?:灾|到?影响)|受灾(?:人口|人数|群众)(?:已?达到?|约|为|共|超过)*{_N}(?:人|(?<=万))"
             rf"|受灾{_N}人|{_E}(?:people|residents|children) (?:\w+ ){{0,3}}(?:affected|homeless)"
             rf"|affect(?:ed|ing) (?:\w+ ){{0,2}}{_E}people",
             unless="转移|安置|救助|疏散|发放",
@@ -139,9 +139,9 @@ TOPICS = {
         _topic(
             "houses", 1, "count", "倒塌 损毁",
             rf"[房屋楼厦]|民居|建筑(?![师设])|\b(?:{_HOUSES}|villages)\b", _HARMED,
-            unless=rf"{_ASIDE}|一[栋间座]"
+            unless=rf"{_ASIDE}|一[栋间座]|倒塌的"
             r"|\b(?:under|from|in|of|when) (?:the |a )?(?:\w+ (?:of )?)?(?:collapsed|destroyed)",
-            amount=rf"{_N}[间户栋幢座]|{_E}(?:or \w+ \w+ )?(?:{_HOUSES})",
+            amount=rf"{_N}[间户栋幢座]|{_E}(?:or \w+ \w+ )?(?:{_HOUSES})|(dozen|hundred|thousand)s of",
         ),
         _topic(
             "roads", 1, "state", "道路 交通中断 桥梁 铁路",
@@ -217,7 +217,11 @@ TOPICS = {
             r"[降暴大中小阵]雨|雨雪|降[雪温]|低温|气温|寒潮|\b(?:rain|snow|freezing|temperatures)\b",
             r"[灾震]区|预[计报]|未来|零下|\b(?:forecast|expected|hamper|survivors|rescue)",
         ),
-        _topic("needs", 4, "state", "急需", _NEED, f"{_GOODS}|[血水]|燃[油料]|取暖", unless="急需的"),
+        _topic(
+            "needs", 4, "state", "急需",
+            _NEED, f"{_GOODS}|[血水]|燃[油料]|取暖",
+            unless=r"急需的|(?:deliver|carr|bring|provid)\w* \w+ needed",
+        ),
         _topic(
             "donations", 5, "count", "捐赠",
             r"捐|募[得集款]|善款|\b(?:donat|raise[ds])", _MONEY,
