@@ -55,4 +55,6 @@ def run(args: argparse.Namespace) -> None:
     with file_output(args.out) if args.out else standard_output() as file:
         count = write_findings(grouped(records) if args.group else records, format, file)
     note = "; GeoJSON holds only those with coordinates" * (format == "geojson")
+    if args.mark == "kept" and (wrong := index.search(limit=0).counts["mark"].get("wrong")):
+        note += f"; --mark all adds those marked wrong ({wrong:,})"
     print(f"Wrote {count:,} of {index.count():,} findings{note}.", file=sys.stderr)

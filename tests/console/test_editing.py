@@ -93,6 +93,17 @@ def test_a_finding_is_marked_and_corrected_from_its_snapshot(visit, editable):
     expect(entry(page, "白鹭洲")).not_to_contain_text("秭归")
 
 
+def test_refusals_are_in_chinese(visit, editable):
+    page = visit(f"{editable}/findings?q=白鹭洲", locale="zh-CN")
+    press(page, "按标记重新训练")
+    expect(page.locator("dialog").get_by_role("alert")).to_contain_text("两种各需至少 5 条")
+    page.keyboard.press("Escape")
+    press(page, "更正")
+    page.locator(".correction").get_by_label("地点").fill("朝阳区")
+    press(page, "保存")
+    expect(page.locator("dialog").get_by_role("alert")).to_contain_text("可能是：北京市朝阳区")
+
+
 def test_findings_and_map_share_their_filters_and_hide_reposts(visit, crawled):
     page = visit(f"{crawled}/findings")
     for place in ("Sichuan", "四川绵阳", "四川省平武县"):

@@ -10,7 +10,7 @@ from houfeng.errors import HoufengError
 from houfeng.findings.marks import FILE, Mark, append_mark, correctable, read_marks
 from houfeng.text.places import lookup
 
-KEPT_TEXT = 1200  # characters that a mark keeps, so that it still trains a classifier once its run is gone
+KEPT_TEXT = 300  # characters that a mark keeps, so that it still trains a classifier once its run is gone
 _changing = threading.Lock()
 
 

@@ -25,7 +25,8 @@ _QUAKE = re.compile("[QBA]")
 _BEYOND_QUAKE = re.compile("[WSUPNOE]|[现迹]象|[出惊突]现|变化|反应")
 _TOPICAL = re.compile("[QBATWSU]")
 _BEFORE = re.compile(
-    r"B(?![线方往]|的?(?:水平|状态|规模|模样))|Q\W?(?:发生|来临|到来|来袭|袭来|爆发|来)?[之以的]?前(?![线方往沿去来景]|后的?[对卫影照变航])"
+    r"B(?![线方往]|的?(?:水平|状态|规模|模样))|Q\W?"
+    r"(?:发生|来临|到来|来袭|袭来|爆发|来|G响起?)?[之以的]?前(?![线方往沿去来景]|后的?[对卫影照变航])"
     rf"|(?:before|ahead of|prior to|preced\w+) {GAP}{{0,30}}Q|[前后]{GAP}{{0,3}}(?:就|便|即|果然){GAP}{{0,8}}Q"
     rf"|(?:次日|第二天|随后|不久|[天时周]后|果然){GAP}{{0,10}}Q"
 )
@@ -58,7 +59,7 @@ _STRANGE = re.compile(r"U|[SW].{0,8}N|N.{0,6}[SW]")
 _DURING = re.compile(r"Q(?:发生|来临|来袭)?的?(?:时|中|来了|一?瞬间|那一刻|造成|导?致|引发)|during ")
 _DENIED = re.compile(
     r"R|[?,: ]假\W*$|[非无](?:Q|P|也)|[系是为].{0,12}(?:所致|造成|引起)|回应|未发现Q"
-    r"|(?:A|专家|官方|学者):(?!.{0,4}(?:[确或]|可能|有))|(?:解释|释疑).{0,12}:"
+    r"|(?:A|专家|官方|学者|[局署厅]):(?!.{0,4}(?:[确或]|可能|有))|(?:解释|释疑).{0,12}:"
     r"|[?:,] ?(?:[^,?:]{0,6}:)?(?:系|其实|实为|实则|原来是|[只仅]是|[只仅]为)"
 )
 _ONE_CASE = re.compile(r"^O|[,这]")
@@ -144,7 +145,7 @@ def headline_score(sentence: Sentence) -> float:
     if sentence.asks:
         if sentence.is_odd or has(_STIRRING):
             return 0.9
-        hinted = (has(_TIED) and bool(re.search("W|[出惊突]现", outline))) or (
+        hinted = (has(_TIED) and (sentence.is_of("weather") or bool(re.search("[出惊突]现", outline)))) or (
             (has(_TIED) or has(_ANSWER)) and "O" in outline
         )
         if "X" not in outline and (plain or hinted or "N" in outline):

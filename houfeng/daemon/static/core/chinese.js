@@ -280,3 +280,17 @@ export const CHINESE = {
   Delivered: "已送达",
   Dropped: "已丢弃",
 };
+
+/** What the daemon says of corrections and retraining. */
+export const FINDING_SENTENCES = [
+  [/^(.+) may be (.+); write which$/, "“$1”可能是：$2。请写明是哪一个"],
+  [/^(.+) is not in the gazetteer.*/, "地名库中没有“$1”。请以所在的县或市开头，或填写坐标"],
+  [/^give the longitude .*/, "请先写经度（-180 至 180），再写纬度（-90 至 90）"],
+  [/^coordinates need a place.*/, "填写坐标时也要填写地点"],
+  [
+    /^(\d+) different findings are marked right and (\d+) wrong; at least (\d+) of each are needed/,
+    "现有 $1 条不同的结果标为正确、$2 条标为错误；两种各需至少 $3 条",
+  ],
+  [/^this job has no classifier to retrain.*/, "此任务没有可重新训练的分类器"],
+  [/^that is not the classifier of the last trial.*/, "分类器已被重新训练过；请再训练一次"],
+];

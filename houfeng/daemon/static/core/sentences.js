@@ -1,10 +1,12 @@
 // The daemon explains itself in English. These are its everyday sentences in Chinese; the rest are shown as they come.
 
+import { FINDING_SENTENCES } from "./chinese.js";
 import { QUAKE_SENTENCES } from "./chinese-quake.js";
 import { dateTime, moment } from "./format.js";
 import { language } from "./language.js";
 
 const CHINESE = [
+  ...FINDING_SENTENCES,
   ...QUAKE_SENTENCES,
   ["waiting for a revisit, a retry or the next round", "等待重访、重试或下一轮采集"],
   [/^waiting for (\S+): /, "等待 $1："],

@@ -33,7 +33,9 @@ export async function findingsTab(route) {
   const [back, on] = [
     [t("Previous"), -PAGE],
     [t("Next"), PAGE],
-  ].map(([text, step]) => h("button", { onclick: () => turn(offset + (step > 0 ? onward : step)).then(() => scrollTo(0, 0)) }, text));
+  ].map(([text, step]) =>
+    h("button", { onclick: () => turn(offset + (step > 0 ? onward : step)).then(() => scrollTo(0, 0)) }, text),
+  );
   const position = h("span.muted");
   const pager = h("nav.row.pager", back, position, on);
   let offset = Number(query.offset) || 0;

@@ -33,7 +33,8 @@ export async function mapTab(route) {
       fill(
         summary,
         t("{count} on the map", { count: number(answer.spots.length) }),
-        answer.unplaced > 0 && h("small.muted", t("Findings with no place: {count}", { count: number(answer.unplaced) })),
+        answer.unplaced > 0 &&
+          h("small.muted", t("Findings with no place: {count}", { count: number(answer.unplaced) })),
       );
       fill(hidden, filters.hiddenNote(counts));
       fill(legend, Object.keys(counts.stage ?? {}).map(stageTag));

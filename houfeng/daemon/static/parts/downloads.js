@@ -37,7 +37,11 @@ export function downloadBar(job, asked, isGrouped) {
   retrain.hidden = true;
   const element = h(
     "div.row.downloads",
-    h("div.row.grow", links.map(([, link]) => link), grouping),
+    h(
+      "div.row.grow",
+      links.map(([, link]) => link),
+      grouping,
+    ),
     download(api.url(["jobs", job, "labels"]), t("Labels")),
     retrain,
   );

@@ -3,6 +3,7 @@
 import * as api from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/language.js";
+import { sentence } from "../core/sentences.js";
 import { icon } from "./icons.js";
 import { attempt, dialog, failure } from "./notices.js";
 import { field } from "./widgets.js";
@@ -36,7 +37,9 @@ function showCorrection(job, finding, reports, onChange) {
   const result = resultOf(finding);
   const box = (value, more) => h("input", { value: value ?? "", maxlength: 200, ...more });
   const [name, place] = [box(result.name), box(result.place)];
-  const point = box(result.precision === "exact" ? result.coordinates.join(", ") : "", { placeholder: "104.53, 32.41" });
+  const point = box(result.precision === "exact" ? result.coordinates.join(", ") : "", {
+    placeholder: "104.53, 32.41",
+  });
   const problem = h("div");
   const isEdited = (input) => input.value.trim() !== input.defaultValue;
 
@@ -47,7 +50,7 @@ function showCorrection(job, finding, reports, onChange) {
         Object.assign(report, await api.put(["jobs", job, "findings", report.id, "correction"], changes));
       }
     } catch (error) {
-      return fill(problem, failure(error));
+      return fill(problem, failure(error.status ? { message: sentence(error.message) } : error));
     }
     element.close();
     await onChange();
@@ -80,7 +83,11 @@ function showCorrection(job, finding, reports, onChange) {
 }
 
 function pointIn(text) {
-  const parts = text.normalize("NFKC").split(/[\s,;、]+/).filter(Boolean).map(Number);
+  const parts = text
+    .normalize("NFKC")
+    .split(/[\s,;、]+/)
+    .filter(Boolean)
+    .map(Number);
   if (parts.length && (parts.length !== 2 || !parts.every(Number.isFinite))) {
     throw new Error(t("Write the point as two numbers, such as 104.53, 32.41."));
   }

@@ -4,6 +4,7 @@ import * as api from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { percent } from "../core/format.js";
 import { t } from "../core/language.js";
+import { sentence } from "../core/sentences.js";
 import { icon } from "./icons.js";
 import { attempt, dialog, failure, toast } from "./notices.js";
 import { table } from "./widgets.js";
@@ -16,14 +17,17 @@ async function retrain(job) {
   const path = ["jobs", job, "retraining"];
   const content = h("div.trial", h("p", { role: "status" }, t("Training…")));
   const element = dialog("question", t("Retrain from marks"), content);
-  const trial = await api.post(path).catch((error) => void fill(content, failure(error)));
+  const trial = await api
+    .post(path)
+    .catch((error) => void fill(content, failure({ message: sentence(error.message) })));
   if (!trial) return;
 
   async function apply() {
     const { running, note } = await api.put(path, { model: trial.model });
     element.close();
     if (note) toast(note, "warn");
-    else toast(running ? t("The running job now uses the new classifier.") : t("The next run uses the new classifier."));
+    else
+      toast(running ? t("The running job now uses the new classifier.") : t("The next run uses the new classifier."));
   }
 
   const columns = [
