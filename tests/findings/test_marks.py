@@ -156,6 +156,7 @@ def test_libreoffice_reads_the_csv(cities, tmp_path):
 
     rows = export(cities, "out.csv", "--group")
     command = ["soffice", f"-env:UserInstallation={tmp_path.as_uri()}", "--headless", "--convert-to", "fods"]
+    command.append("--infilter=CSV:44,34,76")  # comma, quote, UTF-8: with no import dialog it ignores the BOM
     subprocess.run([*command, "--outdir", tmp_path, cities.path / "out.csv"], capture_output=True, check=True)
     if not (tmp_path / "out.fods").exists():
         pytest.skip("this LibreOffice has no Calc")

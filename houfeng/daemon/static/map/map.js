@@ -17,8 +17,8 @@ const HOME = [
 ].map(project); // shown while there are no spots
 
 /**
- * A spot has `coordinates`, a `title` and perhaps a `stage`. `onList(spots, isChosen, cause)` hears of those in view, or
- * of those under the marker that the user chose. Returns the `element`, `point(spot)` to single one out, and
+ * A spot has `coordinates`, a `title` and perhaps a `stage`. `onList(spots, isChosen, cause)` hears of those in view,
+ * or of those under the marker that the user chose. Returns the `element`, `point(spot)` to single one out, and
  * `show(spots, isNew)`, which keeps the view and the chosen marker unless the spots are a new selection.
  */
 export async function createMap(signal, onList) {

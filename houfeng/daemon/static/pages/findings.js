@@ -60,7 +60,7 @@ export async function findingsTab(route) {
     return search();
   }
 
-  /** Cards that a mark has taken out of the selection are still on this page, so the next one starts that much earlier. */
+  /** Cards that a mark took out of the selection are still on this page, so the next starts that much earlier. */
   function count(answer) {
     onward = Math.max(PAGE - Math.max(total - answer.total, 0), 0);
     summary.textContent = t("{count} found", { count: number(answer.total) });

@@ -11,7 +11,7 @@ import { field } from "./widgets.js";
 /** The result that has a finding's name and place. */
 export const resultOf = ({ geo_change: change, macro_anomaly: anomaly }) => [change, anomaly].find((one) => one?.match);
 
-/** Marks all the `reports`, each of which has an `id` and a `mark`. Pressing the chosen one again takes the mark away. */
+/** Marks all the `reports`, each with an `id` and a `mark`. Pressing the chosen one again takes the mark away. */
 export function markButtons(job, reports, onChange) {
   const button = (mark, picture, text) => {
     const isPressed = reports.every((report) => report.mark === mark);
