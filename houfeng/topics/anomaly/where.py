@@ -19,11 +19,13 @@ _LOCALITY = re.compile(
 def seen_at(title: str, told: str, text: str) -> dict[str, Any]:
     """`place`, its point, and the `locality` in it: a township or a village. `told` is what tells of the sighting."""
     title, told, text = fold(title), fold(told), fold(text[:READ])
-    sighting = _without_epicentres(title), _without_epicentres(told)
-    place = locate(*sighting, near=locate(title, text)) or locate(title, told) or locate("", text)
+    told = "" if told == title else told
+    place = locate(title, told) or locate("", text)
+    if (sighting := (_without_epicentres(title), _without_epicentres(told))) != (title, told):
+        place = locate(*sighting, near=place) or place
     if place is None:
         return {"place": None}
-    finer = locate(place.full_name, _without_epicentres(text))
+    finer = locate(place.full_name, _without_epicentres(text)) if text else None
     place = finer if finer and place.contains(finer) else place
     return place.as_record() | {"locality": _locality(f"{told}\n{title}\n{text}", place)}
 
@@ -31,7 +33,7 @@ def seen_at(title: str, told: str, text: str) -> dict[str, Any]:
 def _without_epicentres(text: str) -> str:
     """Without the address that names a quake: the 四川泸定 of 四川泸定6.8级地震."""
     start = -1
-    for mention in reversed(find_places(text)):
+    for mention in reversed(find_places(text) if _QUAKE.search(text) else []):
         if mention.end == start or _QUAKE.match(text, mention.end):
             start = mention.start
             text = text[:start] + " " * (mention.end - start) + text[mention.end :]
@@ -39,5 +41,7 @@ def _without_epicentres(text: str) -> str:
 
 
 def _locality(text: str, place: Place) -> str | None:
+    if not re.search("[镇乡村]|街道|社区", text):
+        return None
     after = (_LOCALITY.match(text, mention.end) for mention in find_places(text, place) if mention.place is place)
     return max(("".join(match.groups("")) for match in after if match), key=len, default="") or None
