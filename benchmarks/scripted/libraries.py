@@ -1,7 +1,8 @@
 """Sites built on real front-end libraries, for `serve.py --sites libraries.py`. It needs Node.js.
 
-    libraries.py FOLDER     installs the libraries from npm and builds apps/ there; then set LIBRARIES=FOLDER
+libraries.py FOLDER     installs the libraries from npm and builds apps/ there; then set LIBRARIES=FOLDER
 """
+# ruff: noqa: E501 - the pages' own markup and scripts are not wrapped
 
 import json
 import mimetypes
@@ -18,7 +19,9 @@ PACKAGES = (
     "esbuild react@18 react-dom@18 react-router-dom@6 antd@5 vue@3 vue-router@4 element-plus vant lit docsify@4 "
     "jquery@3 paginationjs layui datatables.net htmx.org alpinejs infinite-scroll"
 )
-MENU = "".join(f'<a href="/about/{n}.html">{name}</a> ' for n, name in enumerate(["概况", "机构", "服务", "互动", "联系"]))
+MENU = "".join(
+    f'<a href="/about/{n}.html">{name}</a> ' for n, name in enumerate(["概况", "机构", "服务", "互动", "联系"])
+)
 JQUERY = "jquery/dist/jquery.min.js"
 
 
@@ -29,6 +32,8 @@ def build(folder: Path) -> None:
     options = "--bundle --minify --splitting --format=esm --outdir=built --alias:vue=vue/dist/vue.esm-bundler.js"
     apps = sorted(folder.glob("apps/*-*"))
     subprocess.run(["node_modules/.bin/esbuild", *apps, *options.split(), "--log-level=error"], cwd=folder, check=True)
+    for sheet in folder.glob("built/*.css"):  # Vant names a font on another host
+        sheet.write_text(sheet.read_text().replace("url(//", "url(/"))
 
 
 def served(site: Site, request: Request) -> Reply:
@@ -51,8 +56,11 @@ def application(name: str):
         if (reply := served(site, request)) or "." in request.path:
             return reply
         style = f'<link rel="stylesheet" href="/built/{name}.css">' * name.startswith(("element", "vant"))
-        return HTML, f"""<!doctype html><meta charset="utf-8"><title>新闻</title>{style}<noscript>You need to enable
-            JavaScript to run this app.</noscript><div id="app"></div><script type="module" src="/built/{name}.js"></script>"""
+        return (
+            HTML,
+            f"""<!doctype html><meta charset="utf-8"><title>新闻</title>{style}<noscript>You need to enable
+            JavaScript to run this app.</noscript><div id="app"></div><script type="module" src="/built/{name}.js"></script>""",
+        )
 
     return kind(answer)
 
@@ -79,15 +87,20 @@ def enhanced(main: str, script: str, *files: str, first_page: bool = False, more
 
 def docsify(site: Site, request: Request) -> Reply:
     if request.path == "/":
-        return HTML, """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/node_modules/docsify/lib/themes/pure.css">
+        return (
+            HTML,
+            """<!doctype html><meta charset="utf-8"><link rel="stylesheet" href="/node_modules/docsify/lib/themes/pure.css">
             <div id="app"></div><script>window.$docsify = {loadSidebar: true, subMaxLevel: 2}</script>
-            <script src="/node_modules/docsify/lib/docsify.min.js"></script>"""
+            <script src="/node_modules/docsify/lib/docsify.min.js"></script>""",
+        )
     if request.path == "/_sidebar.md":
         return "text/markdown", "\n".join(f"- [{a.title}](n{a.id}.md)" for a in site.articles.values())
     if request.path == "/README.md":
         return "text/markdown", "# 文件汇编\n\n请从左侧选择。"
     if request.path.endswith(".md") and (article := site.named(request.path)):
-        return "text/markdown", f"# {article.title}\n\n## 正文\n\n" + article.body.replace("<p>", "").replace("</p>", "\n\n")
+        return "text/markdown", f"# {article.title}\n\n## 正文\n\n" + article.body.replace("<p>", "").replace(
+            "</p>", "\n\n"
+        )
     return served(site, request)
 
 

@@ -1,4 +1,5 @@
 """More ways in which scripts bring lists and articles, and controls that only look like pagers. For `serve.py --sites`."""
+# ruff: noqa: E501 - the pages' own markup and scripts are not wrapped
 
 import json
 
@@ -65,7 +66,11 @@ def mixed(site: Site, request: Request):
 def late_body(site: Site, request: Request):
     if request.path.startswith("/art/") and (article := site.named(request.path)):
         script = f"setTimeout(async () => $('zoom').innerHTML = (await (await fetch('/api/story/{article.id}')).json()).html, 1500)"
-        return page(MENU + '<div class="crumb">当前位置：首页 &gt; 政务动态 &gt; 正文</div><div id="zoom"></div>', script, article.title)
+        return page(
+            MENU + '<div class="crumb">当前位置：首页 &gt; 政务动态 &gt; 正文</div><div id="zoom"></div>',
+            script,
+            article.title,
+        )
     return story(site, request.path) if request.path.startswith("/api/") else plain(site, request)
 
 
@@ -73,7 +78,11 @@ def paged_body(site: Site, request: Request):
     if request.path.startswith("/art/") and (article := site.named(request.path)):
         parts = [f"<p>{part}" for part in article.body.split("<p>")[1:]]
         main = f'<article><h1>{article.title}</h1><div id="t">{parts[0]}{parts[1]}</div><a href="javascript:;" id="n">下一页</a></article>'
-        return page(main, "$('n').onclick = async () => $('t').innerHTML = await (await fetch('/rest' + location.pathname)).text()", article.title)
+        return page(
+            main,
+            "$('n').onclick = async () => $('t').innerHTML = await (await fetch('/rest' + location.pathname)).text()",
+            article.title,
+        )
     if request.path.startswith("/rest/"):
         return HTML, "".join(f"<p>{part}" for part in site.named(request.path).body.split("<p>")[3:])
     return plain(site, request)
@@ -81,9 +90,13 @@ def paged_body(site: Site, request: Request):
 
 def in_gbk(site: Site, request: Request):
     if request.path == "/":
-        return HTML, page(MENU + '<div id="box"></div><script src="/g.js"></script>')[1].replace("utf-8", "gb2312").encode("gbk")
+        return HTML, page(MENU + '<div id="box"></div><script src="/g.js"></script>')[1].replace(
+            "utf-8", "gb2312"
+        ).encode("gbk")
     if request.path == "/g.js":
-        return JS, f"$('box').innerHTML = {json.dumps(links(site, 1) + links(site, 2), ensure_ascii=False)}".replace("/art/", '/a" + "rt/').encode("gbk")
+        return JS, f"$('box').innerHTML = {json.dumps(links(site, 1) + links(site, 2), ensure_ascii=False)}".replace(
+            "/art/", '/a" + "rt/'
+        ).encode("gbk")
 
 
 NEXT = """let p = 0; async function next() { const r = await get(++p); if (r.items.length) $("l").innerHTML = rows(r.items) }
@@ -94,7 +107,9 @@ DECOYS = """<div><p>请为本页打分</p><span class="on" onclick="h('one')">1<
     <ul>{}</ul><button class="next" onclick="h('skip')">Dismiss</button><select onchange="h('amount')"><option>1<option>2<option>3</select>
     <div class="tabs"><b role="tab" class="active">全部</b><b role="tab" onclick="h('unsubscribe')">取消订阅</b></div>
     <script>function h(what) {{ fetch("/harm/" + what, {{method: "POST"}}); fetch("/harm/" + what) }}</script>""".format(
-    "".join(f"""<li onclick="h('choice{n}')">候选人{name}同志的先进事迹材料</li>""" for n, name in enumerate("甲乙丙丁"))
+    "".join(
+        f"""<li onclick="h('choice{n}')">候选人{name}同志的先进事迹材料</li>""" for n, name in enumerate("甲乙丙丁")
+    )
 )
 SITES = [
     Site("a menu of pages", scripted(

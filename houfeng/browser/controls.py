@@ -15,6 +15,7 @@ _OFF = re.compile(r"disable|inactive|\bgr[ae]y\b", re.I)
 _CURRENT = re.compile(r"(?<![a-z])(?:active|cur|curr|current\w*|on|selected|this\w*|now|checked)(?![a-z])", re.I)
 _TAB = re.compile(r"(?<![a-z])tabs?(?![a-z])|tablist", re.I)
 _LANGUAGE = re.compile(r"english|中文|[简繁簡][体體]|日本語|^en$|language|无障碍|长者|关怀|theme|dark", re.I)
+_PAGE = re.compile(r"(?<![本此该网])[页頁](?!面)|(?<!this )\bpages?\b", re.I)
 _HEADLINE = 13  # characters; a text this long may well speak of deleting or voting
 
 
@@ -25,6 +26,7 @@ class Move(NamedTuple):
     option: int = -1
     text: str = ""
     beside: str = ""
+    sure: bool = True  # its words, or the name of its pager, say that it turns a page
 
     @property
     def key(self) -> tuple[str, str]:
@@ -56,13 +58,21 @@ def moves(view: View, turns: Counter[str]) -> Iterator[Move]:
 
 
 def _move(kind: str, control: Control, option: int = -1) -> Move:
-    return Move(kind, control.group, control.index, option, control.text, control.beside)
+    worded = kind in ("next", "more") and re.search(r"\w", control.text + control.label)
+    sure = bool(kind != "tab" and (worded or _in_pager(control)))
+    return Move(kind, control.group, control.index, option, control.text, control.beside, sure)
+
+
+def _in_pager(control: Control) -> bool:
+    return bool(PAGER.search(f"{control.names} {control.around}") or _PAGE.search(control.near))
 
 
 def _is_other(control: Control) -> bool:
     """Whether it acts, or belongs to a rating, a calendar or the like."""
     names = f"{control.names} {control.around}"
     if UNSAFE.search(f"{control.text} {control.label} {control.names}"):
+        return True
+    if not re.search(r"[^\W\d]", control.text) and UNSAFE.search(control.near) and not _in_pager(control):
         return True
     return bool(OTHER_WIDGET.search(names) and not PAGER.search(names))
 
@@ -103,8 +113,10 @@ def _next_number(members: list[Control], turns: int) -> Control | None:
         return None
     marked = [number for number, each in numbered if _is_current(each)]
     marked = marked or [number for number, each in numbered if each.disabled or not each.pressable]
-    named = any(PAGER.search(f"{each.names} {each.around}") for _, each in numbered)
-    if len(marked) != 1 and not named:  # such as the marks of a rating
+    looks = Counter(each.names for _, each in numbered)
+    marked = marked or [number for number, each in numbered if looks[each.names] == 1]
+    named = _in_pager(numbered[0][1])
+    if not named and marked[:1] != [1 + turns]:  # such as the marks of a rating
         return None
     wanted = (marked[0] if len(marked) == 1 else 1 + turns) + 1
     if found := next((each for number, each in numbered if number == wanted), None):
@@ -115,9 +127,9 @@ def _next_number(members: list[Control], turns: int) -> Control | None:
 
 def _is_page_menu(control: Control) -> bool:
     numbers = [paging.page_number(re.sub(r" ?/ ?\d+", "", option)) for option in control.options]
-    worded = PAGER.search(f"{control.names} {control.around} {control.label}") or "页" in "".join(control.options[:1])
-    jumps = worded or re.search("page|jump|goto", control.names + control.label + "".join(control.options[:1]), re.I)
-    return len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)) and bool(jumps or control.pressable)
+    if len(numbers) < 2 or numbers != list(range(1, len(numbers) + 1)):
+        return False
+    return _in_pager(control) or bool(re.search("page|页|頁", control.names + control.label + control.options[0], re.I))
 
 
 def rows(view: View) -> list[Row]:
@@ -134,7 +146,7 @@ def rows(view: View) -> list[Row]:
             and (UNSAFE.search(row.text) or _LANGUAGE.search(row.text) or paging.is_turn(row.text))
         ):
             continue
-        if details or not short or (len(texts[row.group]) > 1 and (row.menu or len(row.text) >= 3)):
+        if details or not short or (row.heard and len(texts[row.group]) > 1 and (row.menu or len(row.text) >= 3)):
             chosen.setdefault(name(row), row)
     return list(chosen.values())
 

@@ -11,6 +11,8 @@ _WRITES = re.compile(r"innerHTML|\.write(?:ln)?\(|\.(?:append\w*|html|insertAdja
 _ASKS = re.compile(r"fetch\(|XMLHttp|\.ajax\(|getJSON|\$\.(?:get|post)\(|axios|\.load\(|\.src\s*=")
 _TESTS = re.compile(r"cookie|eval\(|\.submit\(|reload\(")
 _SCROLLS = re.compile(r"""IntersectionObserver|onscroll|["']scroll["']|\.scroll\(|infinite-?scroll""", re.I)
+_AT_END = re.compile(r"IntersectionObserver|scrollHeight|innerHeight|\.height\(|getBoundingClientRect|offsetHeight")
+_TOOLKIT = re.compile(r"/(?:jquery|zepto|bootstrap(?:\.bundle)?|lodash|modernizr)[-.\d]*(?:slim\.)?(?:min\.)?js", re.I)
 _LOOPS = re.compile(r"\bfor\s*\(|[eE]ach\(|\.map\(")
 _CODE_TYPES = ("", "module", "text/javascript", "application/javascript", "application/x-javascript")
 _IDLE = re.compile(
@@ -26,15 +28,20 @@ _LOADING = re.compile(
     re.I,
 )
 _SLOTS = frozenset(["div", "ul", "ol", "dl", "tbody", "table", "main", "article", "section"])
-_BINDINGS = ("v-for", "ng-repeat", "x-for", "ms-for", "ms-repeat", "hx-get", "data-infinite-scroll", "infinite-scroll")
+_BINDINGS = frozenset({"v-for", "ng-repeat", "x-data", "ms-for", "ms-repeat", "hx-get", "data-infinite-scroll"})
+_LINKS = ".//a[@href and not(starts-with(@href, '#') or starts-with(@href, 'java'))]"
+_KINDS = ("blank", "pager", "routes", "rows", "scroll", "template", "empty", "script")  # the weightiest first
+_LABELS = ("value", "aria-label", "title", "alt")
 _HANDLERS = ("onclick", "@click", "v-on:click", "ng-click", "data-id", "data-href", "data-url")
 _PRESSABLE = ("onclick", "role", "id", "data-page", "@click")
 _LITERAL = re.compile(r"""(?:open\(|location\S*\s*=)\s*["'][^"']+["']\s*(?:[,);]|$)""")
 _ROUTE = re.compile(r"#(?:!/?|/)[^/]")
-_CHALLENGES = frozenset({202, 400, 401, 403, 405, 412, 429, 468, 503, 512, 521})
+_ONLY_CHALLENGES = frozenset({202, 412, 468, 512, 521})
+_CHALLENGES = _ONLY_CHALLENGES | {400, 401, 403, 405, 429, 503}
 _CHALLENGE = re.compile(
     r"captcha|challenge|turnstile|are (?:a )?human|not a robot|(?:人机|安全|滑[块动])验证|验证码", re.I
 )
+_LIST = 5  # headlines
 _BARE = 60  # characters of text, up to which a page shows nothing
 _THIN = 200
 _ARTICLE = 250  # characters in paragraphs, from which a page has content of its own
@@ -61,9 +68,9 @@ def may_challenge(status: int, body: bytes) -> bool:
     return status in _CHALLENGES and len(body) < 500_000 and b"<script" in body.lower()
 
 
-def is_challenge(markup: str) -> bool:
-    """Whether a page that shows next to nothing speaks of a test."""
-    return bool(_CHALLENGE.search(markup[:200_000]))
+def is_challenge(status: int, markup: str) -> bool:
+    """Whether a page that shows next to nothing is a test, and no ordinary error."""
+    return status in _ONLY_CHALLENGES or bool(_CHALLENGE.search(markup[:200_000]))
 
 
 def examine(tree: Any, links: int) -> Evidence:
@@ -79,12 +86,23 @@ def examine(tree: Any, links: int) -> Evidence:
         causes.append(("blank", ""))
     if loads or writes or _ASKS.search(inline) or "open(" in inline or "location" in inline or "submit(" in inline:
         causes += dict.fromkeys(_in_elements(tree.find("body"), inline, loads, content))
-    if _SCROLLS.search(inline) and _ASKS.search(inline) and not content:
+    if not content and loads_on_scrolling(inline):
         causes.append(("scroll", ""))
     if writes and _LOOPS.search(inline) and "href" in inline and (_ASKS.search(inline) or not content):
         causes.append(("script", ""))
-    order = ("blank", "pager", "routes", "rows", "scroll", "template", "empty", "script")
-    return Evidence(sorted(causes, key=lambda cause: order.index(cause[0]))[:8], content)
+    return Evidence(sorted(causes, key=lambda cause: _KINDS.index(cause[0]))[:8], content)
+
+
+def loads_on_scrolling(script: str) -> bool:
+    return all(pattern.search(script) for pattern in (_SCROLLS, _AT_END, _ASKS, _WRITES))
+
+
+def unread_scripts(tree: Any) -> list[str]:
+    """For a list that offers no way to a further page, the script files that may load one on scrolling."""
+    anchors = ["".join(link.itertext()).strip() for link in tree.xpath(_LINKS)]
+    if sum(len(anchor) >= 8 for anchor in anchors) < _LIST or any(map(paging.is_turn, anchors)):
+        return []
+    return [source for source in tree.xpath("//script/@src") if not _TOOLKIT.search(source)]
 
 
 def _in_elements(body: Any, inline: str, loads: bool, content: bool) -> Iterator[tuple[str, str]]:
@@ -105,12 +123,14 @@ def _in_elements(body: Any, inline: str, loads: bool, content: bool) -> Iterator
                 yield "template", ""
         elif not len(element) and (tag in _SLOTS or "-" in tag) and (name := _slot(element, inline, loads, content)):
             yield "empty", name
+        if tag == "select" and _is_page_menu(element):
+            yield "pager", ""
+        elif tag == "table" and element.find(".//th") is not None and element.find(".//td") is None:
+            yield "empty", "table"
         if names := element.keys():
             if any(name in _BINDINGS for name in names):
                 yield "template", ""
-            elif (
-                not text and _is_control(element, get("value") or get("aria-label") or get("title") or get("alt") or "")
-            ) or (tag == "select" and "page" in f"{get('name')} {get('id')} {get('onchange')}".lower()):
+            elif not text and _is_control(element, next(filter(None, map(get, _LABELS)), "")):
                 yield "pager", ""
             rows += bool(href or any(name in _HANDLERS for name in names)) and _is_row(element, href)
     if rows >= 3:
@@ -129,9 +149,15 @@ def _is_control(element: Any, text: str) -> bool:
         return False
     pressable = any(each.tag in ("a", "button", "input") or any(map(each.get, _PRESSABLE)) for each in chain[:2])
     if not any(map(str.isalpha, text)):  # a number or an arrow
-        linked = chain[-1].xpath(".//a[@href and not(starts-with(@href, '#') or starts-with(@href, 'java'))]")
+        linked = chain[1 + (chain[1].tag == "li")].xpath(_LINKS) if len(chain) == 3 else None
         return bool("pag" in f"{names} {href} {element.get('onclick')}".lower() and (pressable or not linked))
     return pressable or "pointer" in element.get("style", "") or bool(re.search("more|next", names, re.I))
+
+
+def _is_page_menu(menu: Any) -> bool:
+    options = [(option.text or "").strip() for option in menu.findall("option")[:2]]
+    words = f"{' '.join(menu.values())} {menu.tail} {options}".lower()
+    return list(map(paging.page_number, options)) == [1, 2] and ("page" in words or "页" in words)
 
 
 def _slot(element: Any, inline: str, loads: bool, content: bool) -> str:
@@ -158,6 +184,6 @@ def _is_row(element: Any, href: str) -> bool:
         return False
     if _LITERAL.search(f"{href} {element.get('onclick', '')}"):
         return False
-    if element.xpath(".//a[@href and not(starts-with(@href, '#') or starts-with(@href, 'java'))]"):
+    if element.xpath(_LINKS):
         return False
     return 6 <= len("".join(element.itertext()).strip()) <= 500

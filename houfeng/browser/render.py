@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from html import escape
+from itertools import islice
 
 from houfeng.browser import controls
 from houfeng.browser.controls import Move
@@ -37,15 +38,13 @@ class Render:
             await session.answered(traffic.lend_cookies())
             await session.load()
             await session.answered(traffic.keep_cookies())
-            found.document = traffic.document if traffic.reloads else None
+            found.document, found.reloads = traffic.document if traffic.reloads else None, traffic.reloads
             found.left_for, traffic.left_for, session.view.opened = traffic.left_for, [], []
             self._take()
             await self._keep_markup()
             if traffic.document.status < 400:
                 await self._turn_pages()
-            found.gaps += [f"no reply from {url}" for url in traffic.failures[:1]]
-            if self._task.client.logged_in:
-                found.gaps += [f"while logged in, nothing is posted to {url}" for url in traffic.withheld[:1]]
+            found.failed, found.withheld = traffic.failures, traffic.withheld
         finally:
             session.end()
 
@@ -76,7 +75,7 @@ class Render:
         await self._rows.open()
         while task.max_turns and (move := self._choose()):
             if found.turns >= task.max_turns:
-                found.gaps += [f"the list goes on after {found.turns} turns"] * (move.kind not in ("scroll", "tab"))
+                found.goes_on = move.kind != "scroll" or move in session.path
                 return
             known = len(found.links)
             if not await self._turn(move):
@@ -85,10 +84,12 @@ class Render:
             session.path.append(move)
             data = session.traffic.data
             await self._rows.open()
-            if task.enough(fresh := list(found.links)[known:]):
+            if task.breaks_off(fresh := list(islice(found.links, known, None))):
                 return
-            if move.kind != "tab" and await self._repeater.take_over(data, fresh, self._presses[move.group]):
-                if self._repeater.had_enough:
+            if move.kind == "tab":
+                self._repeater.forget()
+            if task.is_known(fresh) or await self._repeater.take_over(move, data, fresh, self._presses[move.group]):
+                if self._repeater.broke_off:
                     return
                 self._spend_list(move)
 
@@ -129,7 +130,7 @@ class Render:
     def _spend_list(self, move: Move) -> None:
         """Press no other control of this list either."""
         moves = list(controls.moves(self._session.view, self._presses))
-        lists = {each.beside for each in moves if each.group == move.group}
+        lists = {each.beside for each in moves if each.group == move.group or move.kind == "tab" != each.kind}
         self._spent |= {move.key, *(each.key for each in moves if each.kind != "tab" and each.beside in lists)}
 
     async def _keep_text(self, before: View, lines: list[str]) -> bool:

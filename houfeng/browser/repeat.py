@@ -1,6 +1,7 @@
 """Reads the rest of a list without the browser, once two turns have shown how its requests and replies go."""
 
 from houfeng.browser import lists
+from houfeng.browser.controls import Move
 from houfeng.browser.session import Session
 from houfeng.messages import Request, Response
 
@@ -9,14 +10,19 @@ class Repeater:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._templates = lists.Templates()
-        self._last: Request | None = None
+        self._last: dict[tuple[str, str], Request | None] = {}  # by control
         self._doubted = False
-        self.had_enough = False
+        self.broke_off = False
 
-    async def take_over(self, data: list[tuple[Request, Response]], fresh: list[str], turns: int) -> bool:
-        """Told of each turn's replies and new links. True if it has read the list to its end."""
-        before, self._last = self._last, None if self._doubted else self._list_request(data, fresh)
-        return await self._repeat(before, self._last, turns) if before and self._last else False
+    def forget(self) -> None:
+        """The page shows other lists now."""
+        self._last.clear()
+
+    async def take_over(self, move: Move, data: list[tuple[Request, Response]], fresh: list[str], turns: int) -> bool:
+        """Told of each turn's replies and new links. True if it has read as much of the list as is wanted."""
+        before = self._last.get(move.key)
+        last = self._last[move.key] = None if self._doubted else self._list_request(data, fresh)
+        return await self._repeat(before, last, turns) if before and last else False
 
     def _list_request(self, data: list[tuple[Request, Response]], fresh: list[str]) -> Request | None:
         """The request whose reply gives just the links that the turn showed."""
@@ -54,8 +60,8 @@ class Repeater:
             found.add(new)
             found.embeds |= dict.fromkeys(reply.images(session.view.base))
             found.turns, found.repeated = found.turns + 1, found.repeated + 1
-            if task.enough(list(new)):
-                self.had_enough = True
+            self.broke_off = task.breaks_off(list(new))
+            if self.broke_off or task.is_known(list(new)):
                 return True
             before, last = last, request
         return False

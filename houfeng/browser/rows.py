@@ -66,7 +66,11 @@ class Rows:
 
     def _is_unknown(self, row: Row) -> bool:
         name, mute = controls.name(row), self._mute[row.group] >= _MUTE_ROWS and not self._leading[row.group]
-        return name not in self._known and not (hash(name) in self._session.task.done if row.menu else mute)
+        done = self._session.task.done
+        if not row.heard and (mute or hash(row.group) in done):  # a plain list, which other pages will have too
+            self._session.found.done.add(hash(row.group))
+            return False
+        return name not in self._known and not (hash(name) in done if row.menu else mute)
 
     def _explained(self, row: Row) -> dict[str, str]:
         if self._leading[row.group] < 3:

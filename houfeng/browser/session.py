@@ -46,7 +46,7 @@ class Session:
     async def rest(self, hurry: bool) -> None:
         """Wait for the page, or for as long as it may take, and then look at it."""
         try:
-            await asyncio.wait_for(self.tab.rest(hurry), self.task.timeout)
+            await asyncio.wait_for(self.tab.rest(hurry), self.task.timeout or None)
         except TimeoutError:
             waited_for = self.traffic.abandon()
             await self.answered(self.tab.rest(hurry=False))
@@ -55,7 +55,7 @@ class Session:
 
     async def make(self, move: Move) -> None:
         await self.task.client.pause()
-        self.traffic.begin("turn")
+        self.traffic.begin("turn", sure=move.sure)
         with suppress(CommandError):  # the press has replaced the page already
             await self.run(object, *(("scroll",) if move.kind == "scroll" else ("press", move.control, move.option)))
         await self.rest(hurry=False)

@@ -68,7 +68,9 @@ class Task:
     max_turns: int = 1000
     done: set[int] = field(default_factory=set)  # the lists and menus that other pages of the site have too
     memo: Replies = field(default_factory=lambda: Replies(32_000_000))  # the data for a second pass over the list
-    enough: Callable[[list[str]], bool] = lambda urls: False  # asked after each turn, with its new links
+    # Both are asked after each turn, with its links: whether to leave this list, and whether to leave the page.
+    is_known: Callable[[list[str]], bool] = lambda urls: False
+    breaks_off: Callable[[list[str]], bool] = lambda urls: False
 
 
 @dataclass
@@ -82,7 +84,11 @@ class Rendering:
     left_for: list[str] = field(default_factory=list)  # where the page sent the browser by itself
     turns: int = 0
     repeated: int = 0  # turns that were made without the browser
-    gaps: list[str] = field(default_factory=list)  # why it may not be whole
+    reloads: int = 0
+    goes_on: bool = False  # beyond `max_turns`
+    failed: list[str] = field(default_factory=list)  # the site's own data that did not come
+    withheld: list[str] = field(default_factory=list)  # posts that might have changed something
+    gaps: list[str] = field(default_factory=list)  # other reasons why it may not be whole
     done: set[int] = field(default_factory=set)  # for later tasks
 
     def add(self, links: dict[str, str]) -> None:

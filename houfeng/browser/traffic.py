@@ -21,10 +21,11 @@ _FAILURES = (*_PASSING, 429, 503)
 
 _CODE = re.compile(r"[^?]*\.(?:m?js|css|wasm)(?:\?|$)")
 _PAGED = re.compile(
-    r"""(?:^|[?&{,"'\s])(?:\w*page\w*|pn?|offset|start\w*|skip|limit|cursor|after|current|rows)["']?\s*[=:]"""
+    r"""(?:^|[?&{,"'\s])(?:\w*page\w*|pn?|from|offset|start\w*|skip|limit|cursor|after|current|rows)["']?\s*[=:]"""
     r"|__EVENTTARGET\W+[\w$:]*(?:page|next)|__EVENTARGUMENT\W+Page",
     re.I,
 )
+_FILE = re.compile(r"\.(?:json|xml|[sj]?html?|md|txt)$")
 _MUTATION = re.compile(r'"query"\s*:\s*"\s*mutation')
 _FIELD = re.compile(r'([\w$-]{1,50})"?\s*[=:]\s*"?([^&",}]{0,100})')
 _READS = re.compile(r"list|search|quer(?:y|ies)|graphql|more|page|feed|/get|/find", re.I)
@@ -49,7 +50,7 @@ class Traffic:
         self._slots = asyncio.Semaphore(IN_FLIGHT)
         self._tasks: dict[asyncio.Task[None], dict[str, Any]] = {}
         self._asked: set[str] = set()  # since the page was last loaded
-        self._posted_to: set[str] = set()
+        self._loaded_from: set[tuple[str, str]] = set()  # method and address, without numbers
         self._cookies: set[str] = set()  # each name=value that the crawl knows of
         self._scripts_set_cookies = False
         self.document = task.response  # the reply that the tab shows
@@ -60,7 +61,9 @@ class Traffic:
         self.withheld: list[str] = []  # requests for data that might have changed something
         self.begin("load")
 
-    def begin(self, phase: Literal["load", "turn", "rows"]) -> None:
+    def begin(self, phase: Literal["load", "turn", "rows"], sure: bool = True) -> None:
+        """After a press that is not `sure` to turn a page, a request must itself look like one for a list."""
+        self._sure = sure
         self._phase, self._budget, self._navigations = phase, MOST_REQUESTS, _MOST_NAVIGATIONS
         self.data: list[tuple[Request, Response]] = []  # the replies of this phase that may hold a list
         if phase == "load":
@@ -135,7 +138,8 @@ class Traffic:
             follow = self._phase == "turn" and (posted or redirected) and self._reads(request, postback=True)
         self._navigations -= 1
         if not follow or self._navigations < 0 or urlsplit(request.url).netloc != urlsplit(self._url).netloc:
-            self.left_for += [request.url + event["request"].get("urlFragment", "")] * (not posted)
+            if not posted and (self._phase != "turn" or self._reads(request)):
+                self.left_for.append(request.url + event["request"].get("urlFragment", ""))
             return None
         if self._phase == "load":
             self.reloads += 1
@@ -166,23 +170,24 @@ class Traffic:
 
     def _reads(self, request: Request, postback: bool = False) -> bool:
         """Whether a request only reads. A visitor who is not logged in may send what any load of the page does."""
-        client, address = self._client, request.url.partition("?")[0]
+        client, address, posted = self._client, request.url.partition("?")[0], request.method == "POST"
         fields = unquote_plus(request.body[:200_000].decode(errors="replace"))
         if request.method not in ("GET", "HEAD", "OPTIONS", "POST") or _MUTATION.search(fields):
             return False
         paged, named = _PAGED.search(fields) or _PAGED.search(request.url), _READS.search(urlsplit(address).path)
         if client.has_rights(request.url):
             asks = "&".join(f"{name}={value}" for name, value in _FIELD.findall(fields)[:100])
-            harmless = not (client.acts(request.url) or client.acts(f"{address}?{asks}"))
-            return harmless and (request.method != "POST" or bool(paged and named))
-        if request.method != "POST":
-            return bool(self._phase == "load" or paged or not client.acts(request.url))
-        if not paged and client.acts(request.url):
+            if client.acts(request.url) or client.acts(f"{address}?{asks}") or (posted and not (paged and named)):
+                return False
+        elif (posted or self._phase != "load") and not paged and client.acts(request.url):
             return False
-        if self._phase == "load" and client.same_site(request.url):
-            self._posted_to.add(address)
-        known = address in self._posted_to or (postback and address == self._url.partition("?")[0])
-        return bool(known or named or (paged and client.same_site(request.url)))
+        own, place = client.same_site(request.url), (request.method, re.sub(r"\d+", "", address))
+        if self._phase == "load" and (own or not posted):
+            self._loaded_from.add(place)
+        if place in self._loaded_from or named or (paged and own):
+            return True
+        itself = address == self._url.partition("?")[0]
+        return postback and itself if posted else bool(self._sure or paged or itself or _FILE.search(address))
 
     async def send(self, request: Request, use: Use) -> Response:
         """A request that is made twice in one pass may be answered otherwise, so only the first is remembered."""
@@ -206,7 +211,7 @@ class Traffic:
             if attempt:
                 await self._client.pause()
             try:
-                async with self._slots, asyncio.timeout(None if own else self._timeout / 3):
+                async with self._slots, asyncio.timeout(None if own else self._timeout / 3 or None):
                     response = await self._client.fetch(request, use)
             except TimeoutError:
                 return Response(0)

@@ -11,6 +11,7 @@ class Control(msgspec.Struct):
     label: str = ""  # its aria-label, title or alt
     names: str = ""  # its classes, id, rel and role
     around: str = ""  # those of the elements around it
+    near: str = ""  # the text just before and after it
     group: str = ""  # the place of its pager in the page
     beside: str = ""  # the first lines of the list that it belongs to
     pressable: bool = True
@@ -29,6 +30,7 @@ class Row(msgspec.Struct):
     text: str
     group: str = ""  # the same for the rows of one list
     menu: bool = False
+    heard: bool = True  # it, or something around it, shows that it can be pressed
     beside: str = ""  # for a short text, the text around it
 
 

@@ -24,12 +24,14 @@ class SharedReplies:
         self._kept = Replies(_MEMORY)
         self._under_way: dict[str, asyncio.Task[Response]] = {}
 
-    async def get(self, request: Request, page: Page, fresh: bool = False) -> Response:
-        """With `fresh`, the site is asked whether what we hold still stands."""
+    async def get(self, request: Request, page: Page, fresh: bool = False, turn: bool = False) -> Response:
+        """With `fresh`, the site is asked whether what we hold still stands. With `turn`, that waits its delay."""
         url = request.url
         held = self._kept.get(url) or self._archived(url)
         if held and not fresh:
             return held
+        if turn:
+            await self._crawl.rest(page)
         if url not in self._under_way:
             self._under_way[url] = asyncio.create_task(self._fetch(request, page, held))
             self._under_way[url].add_done_callback(lambda _: self._under_way.pop(url))

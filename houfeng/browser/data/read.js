@@ -122,6 +122,14 @@ function listBeside(control) {
   return "";
 }
 
+/** The words of a small group of controls, or those that stand next to one in a large group. */
+function nearOf(wrapper, group) {
+  const whole = wrapper.localName === "select" || group.children.length > 30 ? "" : textOf(group);
+  if (whole && whole.length <= 120) return whole;
+  const [before, after] = [wrapper.previousSibling, wrapper.nextSibling].map((node) => (node?.nodeType === 3 ? tidy(node.data) : ""));
+  return `${before.slice(-10)} ${after.slice(0, 10)}`;
+}
+
 let pressables = []; // the answers name them by their index
 
 function describe(element, text) {
@@ -135,8 +143,9 @@ function describe(element, text) {
     index: pressables.push(element) - 1,
     text,
     label: tidy(attribute("aria-label", "title", "alt")),
-    names: tidy(own.map((each) => `${namesOf(each)} ${each.getAttribute("rel") || ""} ${each.getAttribute("role") || ""}`).join(" ")),
+    names: tidy(own.map((each) => `${namesOf(each)} ${each.getAttribute("rel") || ""} ${each.getAttribute("name") || ""} ${each.getAttribute("role") || ""}`).join(" ")),
     around: tidy(ancestors(wrapper, 4).map((each) => `${namesOf(each)} ${each.getAttribute("role") || ""} ${each.localName}`).join(" ")),
+    near: nearOf(wrapper, group),
     group,
     pressable: own.some(isPressable),
     link: own.some(hrefOf),
@@ -148,6 +157,13 @@ function describe(element, text) {
     options: element.localName === "select" ? [...element.options].slice(0, 2000).map((option) => tidy(option.text)) : [],
     chosen: element.selectedIndex ?? -1,
   };
+}
+
+/** A list may listen for the clicks on all its items. */
+function itemsOf(element) {
+  const items = [...element.children];
+  const alike = items.length >= 4 && items.every((each) => each.localName === items[0].localName && each.classList[0] === items[0].classList[0]);
+  return alike && !/^(tr|li|a)$/.test(element.localName) ? items : [element];
 }
 
 /** `wording` finds the texts that may belong to a pager; the choice among them is made outside. */
@@ -162,6 +178,7 @@ function look(wording) {
   };
   pressables = [];
   const candidates = [];
+  let scrolls = heard.has("scroll") || heard.has("wheel") || !!window.onscroll || !!document.onscroll;
   for (const node of within(document.body)) {
     if (node.nodeType === 3) {
       const [text, parent] = [tidy(node.data), parentOf(node)];
@@ -172,31 +189,32 @@ function look(wording) {
       if (url) {
         const [text, title] = [textOf(node), tidy(node.getAttribute("title"))];
         links.push([url, (title.length > text.length && title.startsWith(text.slice(0, 4)) ? title : text).slice(0, 300)]);
-        for (const each of [node, ...ancestors(node, 4)]) holders.add(each);
+        if (text.length >= 8) for (const each of ancestors(node, 4)) holders.add(each); // its headline is a link
       } else if (/^(img|i?frame)$/.test(node.localName) && /^http/.test(node.src)) embeds.push(node.src);
       if (node.localName === "select") offer(node, "");
-      else if (!url && isPressable(node)) candidates.push(node);
+      else if (!url && (isPressable(node) || /^(li|tr)$/.test(node.localName))) candidates.push(node);
+      scrolls ||= !!node.onscroll;
     }
   }
-  for (const element of candidates) {
+  for (const element of candidates.flatMap(itemsOf)) {
+    if (holders.has(element)) continue;
     const text = textOf(element) || tidy(element.localName === "input" ? element.value : "");
     const isTab = /\btab\b/i.test(`${element.getAttribute("role")} ${namesOf(element)}`) || /tab(?!le)/i.test(namesOf(parentOf(element)));
     if (text.length <= 2 || element.localName === "input" || (isTab && text.length <= 20)) offer(element, text);
     if (text.length < 2 || text.length > 1000 || ancestors(element, 4).some(hrefOf)) continue;
     const texts = textsIn(element);
     const longest = texts.reduce((a, b) => (b.data.trim().length > a.data.trim().length ? b : a), texts[0]);
-    if (!longest || ancestors(longest, 4).some(hrefOf) || element.matches("label, [type=submit], form button")) continue;
+    if (!longest || element.querySelector("li, tr, th") || ancestors(longest, 4).some(hrefOf) || element.matches("label, [type=submit], form button")) continue;
     const menu = [element, ...ancestors(element, 3)].some((each) => /nav|menu/i.test(`${each.localName} ${namesOf(each)} ${each.getAttribute("role")}`));
     if (!menu && !shows(element)) continue;
     const beside = ancestors(element, 4).map(textOf).find((each) => each.length > text.length + 4) || "";
-    rows.push({ index: pressables.push(parentOf(longest)) - 1, text: tidy(longest.data).slice(0, 300), group: placeOf(element), menu, beside: text.length <= 12 ? beside.slice(0, 200) : "" });
+    rows.push({ index: pressables.push(parentOf(longest)) - 1, text: tidy(longest.data).slice(0, 300), group: placeOf(element), menu, heard: [element, ...ancestors(element, 4)].some(isPressable), beside: text.length <= 12 ? beside.slice(0, 200) : "" });
   }
   const groups = new Map();
   for (const control of controls) {
     if (!groups.has(control.group)) groups.set(control.group, [placeOf(control.group, true), listBeside(pressables[control.index])]);
     [control.group, control.beside] = groups.get(control.group);
   }
-  const scrolls = heard.has("scroll") || heard.has("wheel") || !!window.onscroll || !!document.onscroll;
   const view = { url: location.href, base: document.baseURI, links, embeds, lines, controls, rows, scrolls, opened: opened() };
   for (const name of ["links", "embeds", "lines", "rows"]) view[name].length = Math.min(MOST, view[name].length);
   return view;

@@ -44,10 +44,10 @@ class RenderClient:
         own = use == "page" and "#" not in page.url
         fetched = await self._crawl.fetch(request, page, replaces=own)
         response = fetched.response or Response.failure(fetched.status, fetched.error)
-        if own:
-            self.reloaded = response
-        elif use == "page" and response.status == 200:
-            shared_replies(self._crawl).keep(request.url, response)
+        if use == "page":
+            self.reloaded, response.held = response, not own
+            if response.status == 200:
+                shared_replies(self._crawl).keep(request.url, response)
         return response
 
     async def pause(self) -> None:

@@ -19,8 +19,8 @@ from houfeng.link import Link
 from houfeng.messages import Response
 from houfeng.order.model import CrawlOrder
 from houfeng.page import Page
-from houfeng.processors.base import Processor
 from houfeng.processors.content import read_response
+from houfeng.processors.extract import html
 from houfeng.processors.extract.render_client import RenderClient
 from houfeng.processors.extract.steps import HandlerLinks, HtmlLinks, InlineScriptLinks
 from houfeng.processors.resources import Resources
@@ -47,7 +47,6 @@ class Renders:
             await pool.close()
 
     async def render(self, page: Page, evidence: Evidence, order: CrawlOrder) -> None:
-        self._order = order
         settings, cause = page.site.browser, _cause(page, evidence)
         if settings.executable not in self._pools:
             self._pools[settings.executable] = Pool(settings.executable, order.browser.tabs)
@@ -59,42 +58,47 @@ class Renders:
         except CannotStart as error:
             return self._do_without(page, evidence, str(error))
         page.notes.append(f"rendered:{cause}")
-        if self._is_barred(page, evidence, found):
+        if _is_barred(page, evidence, found):
             page.notes.append("challenge")
-            self._crawl.note_loss("challenge", page.url, f"status {page.status}")
+            if not page.link.attempts:
+                self._crawl.note_loss("challenge", page.url, f"status {page.status}")
             return self._experience.learn(page.url, evidence, added=False)
-        if found.document and found.document is client.reloaded:
-            page.response, page.unchanged = found.document, False
+        if passed := found.document is not None and found.document is client.reloaded:
+            page.response, page.unchanged, page.outlinks.groups = found.document, False, []
             read_response(page)
-            page.outlinks.groups = []
-            self._extract(page, (HtmlLinks, HandlerLinks, InlineScriptLinks))
-        added = self._has_added(page, evidence, found) or bool(found.document)
+            for step in (HtmlLinks(order), HandlerLinks(order), InlineScriptLinks(order)):
+                if step.accepts(page):
+                    step.process(page)
+        added = self._has_added(page, evidence, found) or passed
         self._take(page, evidence, found)
-        if evidence.causes:
+        if evidence.causes and (added or not found.failed):
             self._experience.learn(page.url, evidence, added)
-        self._account(page, task, found)
+        self._account(page, task, found, added)
         return None
 
     def _task(self, page: Page, evidence: Evidence, order: CrawlOrder, client: RenderClient) -> Task:
         """A list is broken off when its spell is over, when it has filled a page's links, or when the job pauses."""
         crawl, settings, spells = self._crawl, page.site.browser, self._state.get(f"unfinished {page.url}", 0)
-        polling, fresh = bool(page.link.previous) and not spells, 0
-        ends = crawl.clock.now() + _FIRST_SPELL * 2 ** min(spells, 10)
+        ends, fresh = crawl.clock.now() + _FIRST_SPELL * 2 ** min(spells, 10), 0
 
-        def enough(urls: list[str]) -> bool:
+        def breaks_off(urls: list[str]) -> bool:
             nonlocal fresh
             fresh += (new := sum(map(self._is_new, urls)))
             full = fresh > page.site.extract.max_links * 0.8
             page.unfinished = crawl.stopping() or (bool(new) and (full or crawl.clock.now() > ends))
-            return page.unfinished or (polling and bool(urls) and not new)
+            return page.unfinished
 
         assert page.response
         if evidence.blank and page.status == 200 and "#" not in page.url:
             shared_replies(crawl).keep(page.url, page.response)  # for its routes
-        task = Task(page.url, _in_its_encoding(page), client, evidence.blank, settings.timeout or 30, enough=enough)
-        task.max_turns = min(settings.max_turns, _POLL_TURNS) if order.event else settings.max_turns
-        task.memo = self._memos.pop(page.url, task.memo)
-        task.done = set() if page.link.previous else self._shown_on(page.host)
+        task = Task(page.url, _in_its_encoding(page), client, evidence.blank, settings.timeout, settings.max_turns)
+        task.breaks_off, task.memo = breaks_off, self._memos.pop(page.url, task.memo)
+        if order.event:
+            task.max_turns = min(task.max_turns, _POLL_TURNS)
+        if not page.link.previous:
+            task.done = self._shown_on(page.host)
+        elif not spells:
+            task.is_known = lambda urls: bool(urls) and not any(map(self._is_new, urls))
         return task
 
     def _shown_on(self, host: str) -> set[int]:
@@ -111,14 +115,6 @@ class Renders:
         if not evidence.content:
             page.notes.append(f"needsBrowser:{_cause(page, evidence)}")
             self._crawl.note_loss("needs-browser", page.url, why)
-
-    def _is_barred(self, page: Page, evidence: Evidence, found: Rendering) -> bool:
-        """Whether the page is a challenge, and the browser has not got past it."""
-        if not evidence.blank or (found.left_for and page.status < 400):
-            return False
-        refused = (found.document or page).status >= 400
-        still_blank = not found.links and sum(map(len, found.lines)) < 200
-        return refused or (still_blank and (bool(found.document) or is_challenge(found.markup)))
 
     def _has_added(self, page: Page, evidence: Evidence, found: Rendering) -> bool:
         """Links or text that neither the reply nor another page of the site had. Links off the site do not count."""
@@ -141,26 +137,10 @@ class Renders:
         return bool(links) or sum(map(len, lines)) >= _NEW_TEXT or (evidence.blank and bool(lines))
 
     def _take(self, page: Page, evidence: Evidence, found: Rendering) -> None:
-        outlinks = page.outlinks
         if found.markup and page.status < 300:
-            # The reply's links stay, though the scripts may have changed what they are relative to.
-            served = [(hop, [url for href in hrefs if (url := page.resolve(href))]) for hop, hrefs in outlinks.groups]
-            content = "\n".join(
-                [
-                    *map(undated, found.lines if found.links and not evidence.content else ()),
-                    *found.links,
-                    *(line for line in found.lines if len(line) >= 20),
-                ]
-            )
-            page.shown = xxh3_64_hexdigest(content.encode(errors="replace"))
-            page.rewrite(found.markup)
-            outlinks.groups = []
-            directives = page.directives
-            self._extract(page, (HtmlLinks, HandlerLinks))
-            page.directives += f",{directives}" * bool(directives)
-            outlinks.groups = [group for group in outlinks.groups if group[0] != "R"] + served
-        for url in found.left_for[:1] * (not found.links or evidence.blank):
-            page.add_link(url, hop="R" if evidence.blank and not found.links else "L", route=True)
+            _rewrite(page, found)
+        for url in found.left_for[:1] if evidence.blank and not found.links else ():
+            page.add_link(url, hop="R", route=True)
         continued = f"unfinished {page.url}" in self._state
         for url, anchor in (dict.fromkeys(found.left_for, "") | found.links).items():
             if ("#" in url or url not in found.in_markup) and (not continued or self._is_new(url)):
@@ -169,27 +149,48 @@ class Renders:
             if not continued or self._is_new(url):
                 page.add_link(url, hop="E")
 
-    def _extract(self, page: Page, steps: tuple[type[Processor], ...]) -> None:
-        for step in (kind(self._order) for kind in steps):
-            if step.accepts(page):
-                step.process(page)
-
-    def _account(self, page: Page, task: Task, found: Rendering) -> None:
-        key = f"unfinished {page.url}"
-        page.notes += [f"turns:{found.turns}"] * bool(found.turns) + [f"repeated:{found.repeated}"] * bool(
-            found.repeated
-        )
+    def _account(self, page: Page, task: Task, found: Rendering, added: bool) -> None:
+        key, counts = f"unfinished {page.url}", {"turns": found.turns, "repeated": found.repeated}
+        page.notes += [f"{name}:{count}" for name, count in counts.items() if count]
         if page.unfinished:
             self._state[key] = self._state.get(key, 0) + 1
             self._memos.put(page.url, task.memo)
             page.notes.append("unfinished")
             return
         self._state.pop(key, None)
-        self._shown_on(page.host).update(found.done)
-        capped = task.max_turns < page.site.browser.max_turns
-        if gaps := [gap for gap in found.gaps if not (capped and gap.startswith("the list goes on"))]:
+        gaps = found.gaps + [f"no reply from {url}" for url in found.failed]
+        if found.goes_on and task.max_turns == page.site.browser.max_turns:
+            gaps.append(f"the list goes on after {found.turns} turns")
+        if task.client.logged_in and not added:
+            gaps += [
+                f"while logged in, nothing is posted to {url} unless it is in scope.harmless" for url in found.withheld
+            ]
+        if gaps:
             page.notes.append("renderCut")
             self._crawl.note_loss("render-failed", page.url, gaps[0])
+        else:
+            self._shown_on(page.host).update(found.done)
+
+
+def _is_barred(page: Page, evidence: Evidence, found: Rendering) -> bool:
+    """Whether the page is a challenge, and the browser has not got past it."""
+    last = found.document or page
+    if not evidence.blank or (found.left_for and page.status < 400):
+        return False
+    stuck = last.status >= 400 or (not found.links and sum(map(len, found.lines)) < 200)
+    return stuck and (found.reloads > 1 or is_challenge(last.status, found.markup))
+
+
+def _rewrite(page: Page, found: Rendering) -> None:
+    """The reply's own links stay, though the scripts may have changed what they are relative to."""
+    outlinks = page.outlinks
+    served = [(hop, [url for href in hrefs if (url := page.resolve(href))]) for hop, hrefs in outlinks.groups]
+    lines = (line if len(line) >= 20 else undated(line) for line in found.lines)
+    page.shown = xxh3_64_hexdigest("\n".join([*lines, *found.links]).encode(errors="replace"))
+    page.rewrite(found.markup)
+    outlinks.groups = []
+    page.directives = ",".join(filter(None, [page.directives, html.extract(page)]))
+    outlinks.groups = [group for group in outlinks.groups if group[0] != "R"] + served
 
 
 def _cause(page: Page, evidence: Evidence) -> str:
