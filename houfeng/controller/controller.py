@@ -14,6 +14,7 @@ from houfeng.controller import control_socket, ending, order_changes
 from houfeng.controller.actions import Actions
 from houfeng.controller.completion import Completion
 from houfeng.controller.faults import PluginFaults
+from houfeng.controller.forbidden import Forbidden
 from houfeng.controller.loop import Loop
 from houfeng.controller.periodic import Periodic
 from houfeng.controller.recorder import Recorder
@@ -132,8 +133,8 @@ class CrawlController:
             crawl=resources,
             on_error=faults.step,
         )
-        stages = self._stages = Stages(order, chain, clock, neighbours)
-        stages.overrides = overrides_for(order, strategy)
+        stages = self._stages = Stages(overrides_for(order, strategy), chain, clock, neighbours)
+        frontier.settle = Forbidden(stages, queues, recorder, clock).settle
         completion = Completion(frontier, chain, recorder, left_behind, seeding, clock, self._is_full)
         visits = self._visits = Visits(
             queues.hosts, stages, retries, completion, relay, neighbours, clock, suspects, loop.turn_soon

@@ -8,7 +8,6 @@ from houfeng.clock import Clock
 from houfeng.http.content import MAX_CONTENT
 from houfeng.job.neighbours import Neighbours
 from houfeng.messages import Response
-from houfeng.order.model import CrawlOrder
 from houfeng.order.overrides import Overrides
 from houfeng.page import Page
 from houfeng.processors.base import Pending, Processor
@@ -20,9 +19,9 @@ _HELD = 100_000_000  # bytes of decoded bodies; once they are passed, the next r
 
 
 class Stages:
-    def __init__(self, order: CrawlOrder, chain: Chain, clock: Clock, neighbours: Neighbours) -> None:
+    def __init__(self, overrides: Overrides, chain: Chain, clock: Clock, neighbours: Neighbours) -> None:
         self.chain = chain
-        self.overrides = Overrides(order)
+        self.overrides = overrides
         self._clock = clock
         self._neighbours = neighbours
         self._held: dict[Page, int] = {}

@@ -72,11 +72,14 @@ class Dispatcher:
         self._chooses = type(strategy).next is not Frontier.next
         self._learns = type(strategy).finished is not Frontier.finished
         self.recrawling = self._recrawl_turn = False
+        self.settle: Callable[[Link], bool] = lambda link: False  # finishes a new link that is not worth queuing
         self._max_wait = max_wait
         self._fault = fault
 
     def schedule(self, link: Link, refused_before: bool = False) -> bool:
-        """Offer a link that is in scope and not seen. True if it is now queued."""
+        """Offer a link that is in scope and not seen. True if it is now queued, or done."""
+        if not self.recrawling and self.settle(link):  # in a recrawl, robots.txt may change its mind
+            return True
         if not self.strategy.wants_media and link.hops[-1:] != "E" and is_media(link.url):
             priority = None
         else:

@@ -102,6 +102,10 @@ class Processor(Plugin):
     def start(self) -> None:
         """Called once, when `state` is ready."""
 
+    def takes(self, mime: str) -> bool:
+        """False spares the step all replies of this type. It is asked once for each type."""
+        return True
+
     def accepts(self, page: Any) -> bool:
         """Whether the step runs on this page. In the analysis, that is a successful reply that holds text."""
         return self.stage != "analysis" or page.analysable

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Generator, Iterable
 from typing import Any
 
+from houfeng.cache import Bounded
 from houfeng.page import Page
 from houfeng.processors.base import Processor, Work
 from houfeng.processors.contract import Loan
@@ -37,16 +38,19 @@ class Stage:
     def arrange(self) -> None:
         """Call it once the steps have started, and when the order has changed."""
         self.processors = [step for step in self.all if step.enabled]
-        self._plan = [(step, not is_built_in(step), self._finishes(step)) for step in self.processors]
+        self._plans: Bounded[str, list[tuple[Processor, bool, bool]]] = Bounded(200)  # by MIME type
         self._early = self.name in ("prefetch", "fetch")
 
     def steps(self, page: Any, finishing: list[Processor]) -> Steps:
         """Run the quick work and yield the slow. The steps whose `finished` is due are added to `finishing`."""
-        for step, foreign, finishes in self._plan:
+        if (plan := self._plans.get(page.mime)) is None:
+            steps = (step for step in self.processors if step.takes(page.mime))
+            plan = self._plans.put(page.mime, [(step, not is_built_in(step), self._finishes(step)) for step in steps])
+        for step, foreign, finishes in plan:
             loan = Loan(page) if foreign and isinstance(page, Page) else None
             failure, ran = None, False
             try:
-                if ran := self._wants(step, page) and step.accepts(page):
+                if ran := (not step.findings_only or self._wants(step, page)) and step.accepts(page):
                     if finishes:
                         finishing.append(step)
                     if work := step.process(page):
@@ -61,6 +65,8 @@ class Stage:
                 return
 
     def call(self, step: Processor, hook: str, page: Any) -> None:
+        if step.essential and is_built_in(step):
+            return getattr(step, hook)(page)
         loan = Loan(page) if not is_built_in(step) and isinstance(page, Page) else None
         failure = None
         try:
@@ -69,7 +75,7 @@ class Stage:
                 raise TypeError(f"{hook} runs as the page is committed, so it cannot be async")
         except Exception as error:
             failure = error
-        self._settle(step, hook, page, loan, failure, True)
+        return self._settle(step, hook, page, loan, failure, True)
 
     def _settle(
         self, step: Processor, hook: str, page: Any, loan: Loan | None, failure: Exception | None, ran: bool

@@ -67,7 +67,8 @@ class Anchors:
         return f"{text[max(0, span[0] - _CONTEXT) : span[0]]} {text[span[1] : span[1] + _CONTEXT]}".strip()
 
     def _find(self, href: str) -> list[tuple[str, str]]:
-        markup, rows, at = self._page.markup, [], 0
+        markup, at = self._page.markup, 0
+        rows: list[tuple[str, str]] = []
         for _ in range(10):
             if (at := markup.find(href, at + 1)) < 0:
                 return rows

@@ -37,7 +37,7 @@ _HEAD = 16_384  # bytes in which comments for old Internet Explorers are looked 
 # Each selector costs a little at every element of a page. So the page is scanned with few, one of which copies out
 # the small elements that may name a URL; those alone are then scanned with the many. None of them can
 # hold another, or nesting would be copied over and over.
-_SMALL = ":is(link, meta, base, area, img, source, track, embed, input, frame, iframe, noframes, param)"
+_SMALL = ":is(link, meta, base, area, img, source, frame, iframe, noframes, param)"
 
 
 def _rel(*words: str) -> str:
@@ -51,8 +51,7 @@ def _plans(agent: str, embeds: bool) -> tuple[Plan, Plan]:
         "turns": "a::attr(tagname)",  # where the EasySite CMS keeps the targets of its pager
         "small": _SMALL,
         "scripts": "script::text",
-        "loaded": "script::attr(src)",
-        "units": "script[querydata]",  # see `pagers.units`
+        "loaded": "script[src]",
         "handlers": "[onclick]::attr(onclick)",
         "menus": "option::attr(value), [data-href]::attr(data-href)",
     }
@@ -67,13 +66,13 @@ def _plans(agent: str, embeds: bool) -> tuple[Plan, Plan]:
     if embeds:
         whole["styles"] = 'style::text, [style*="(" i]::attr(style)'
         whole["embeds"] = (
-            ":is(script, video, audio)::attr(src), video::attr(poster), object::attr(data), "
+            "[src]::attr(src), video::attr(poster), object::attr(data), "
             "[background]::attr(background), [data-src]::attr(data-src), [data-bg]::attr(data-bg), "
             r":is(use, image)::attr(href), :is(use, image)::attr(xlink\:href)"
         )
         shared = ", ".join(f'[{key}="{name}"]' for name in _MEDIA for key in ("property", "name"))
         small["embeds"] = (
-            f":is(img, source, embed, track, input)::attr(src), {_rel(*_EMBEDDED_LINKS)}, "
+            f"{_rel(*_EMBEDDED_LINKS)}, "
             + "".join(f":is(img, iframe)::attr({name}), " for name in _LAZY)
             + f"meta:is({shared}, [itemprop=image])::attr(content)"
         )

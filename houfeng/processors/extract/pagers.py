@@ -1,6 +1,7 @@
 """The list pagination that the content management systems of Chinese government sites write from script."""
 
 import re
+from collections.abc import Iterator
 from html import unescape
 from urllib.parse import urlencode
 
@@ -55,11 +56,12 @@ def further_groups(datastore: str, url: str) -> list[str]:
     return [f"{url[: own.start(1)]}{last}{url[own.end(1) :]}"] * (last > int(own[1]))
 
 
-def units(element: str) -> list[str]:
+def units(scripts: list[str]) -> Iterator[str]:
     """jPaas loads a column's list from the `url` of a script element, with its `queryData` as the query."""
-    attributes = {name.lower(): unescape(a or b) for name, a, b in _ATTRIBUTE.findall(element[:5000])}
-    query = _PAIR.findall(attributes.get("querydata", ""))
-    return [f"{attributes['url']}?{urlencode(query)}"] if query and "url" in attributes else []
+    for element in (each for each in scripts if "ueryData" in each or "uerydata" in each):
+        attributes = {name.lower(): unescape(a or b) for name, a, b in _ATTRIBUTE.findall(element[:5000])}
+        if (query := _PAIR.findall(attributes.get("querydata", ""))) and "url" in attributes:
+            yield f"{attributes['url']}?{urlencode(query)}"
 
 
 def further_units(reply: str, url: str) -> list[str]:

@@ -30,12 +30,12 @@ class Plan:
         page of very many tags is scanned piece by piece.
         """
         if markup.count("<") < _FEW_TAGS:
-            return self._page.extract(markup).get_all
+            return self._page.extract(markup).to_dict().__getitem__
         pieces = [self._page.extract(piece[0]).get_all for piece in _PIECE.finditer(markup)]
         return {name: [value for piece in pieces for value in piece(name)] for name in self._names}.__getitem__
 
     def scan_bytes(self, body: bytes, charset: str | None, markup: Callable[[], str]) -> Values:
         """As `scan`. Only a long page has to be decoded first."""
         if len(body) < 4 * _FEW_TAGS or body.count(b"<") < _FEW_TAGS:
-            return self._page.extract(body, charset).get_all
+            return self._page.extract(body, charset).to_dict().__getitem__
         return self.scan(markup())

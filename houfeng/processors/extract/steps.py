@@ -84,9 +84,8 @@ class InlineScriptLinks(Processor):
 
     def process(self, page: Page) -> None:
         scanned, found, settings = page.scratch[html.SCANNED], page.outlinks, page.site.extract
-        for unit in scanned("units"):
-            for url in pagers.units(unit):
-                page.add_link(url, _LIST)
+        for url in pagers.units(scanned("loaded")):
+            page.add_link(url, _LIST)
         if not (sources := scanned("scripts")):
             return
         script = "\n".join(sources)
@@ -116,6 +115,9 @@ class InlineScriptLinks(Processor):
 class _OfFile(Processor):
     """For a reply that is no page. A long one is read in a thread."""
 
+    def takes(self, mime: str) -> bool:
+        return mime not in HTML_TYPES
+
     def process(self, page: Page) -> Step | None:
         if len(page.body) > _IN_LINE:
             return partial(self.read, page)
@@ -127,6 +129,9 @@ class _OfFile(Processor):
 
 
 class CssLinks(_OfFile):
+    def takes(self, mime: str) -> bool:
+        return True
+
     def accepts(self, page: Page) -> bool:
         return (page.mime == "text/css" or _is_mislabelled_css(page)) and has_links(page)
 
@@ -174,15 +179,13 @@ class ScriptLinks(_OfFile):
 class JsonLinks(_OfFile):
     """JSON under any label, JSONP, and web app manifests."""
 
+    def takes(self, mime: str) -> bool:
+        return mime in HTML_TYPES or mime.endswith(("json", "script", "text/plain", "octet-stream"))
+
     def accepts(self, page: Page) -> bool:
-        mime = page.mime
-        if mime in HTML_TYPES:
+        if page.mime in HTML_TYPES:
             return page.body[:2] in (b'{"', b"[{") and has_links(page)
-        return (
-            mime.endswith(("json", "script", "text/plain", "octet-stream"))
-            and bool(_JSON.match(page.body))
-            and has_links(page)
-        )
+        return bool(_JSON.match(page.body)) and has_links(page)
 
     def read(self, page: Page) -> None:
         from houfeng.processors.extract import json_links

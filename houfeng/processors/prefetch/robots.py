@@ -5,12 +5,13 @@ import msgspec
 from houfeng import status
 from houfeng.cache import Bounded, Weighed
 from houfeng.link import Link
+from houfeng.order.model import Robots
 from houfeng.page import Page
 from houfeng.processors.base import Processor
 from houfeng.processors.extract.steps import location
 from houfeng.processors.prefetch import robots_txt
 from houfeng.processors.resources import Resources
-from houfeng.scope.urls import origin_of, resolve
+from houfeng.scope.urls import origin_of, resolve, target_of
 from houfeng.storage import keys
 from houfeng.storage.store import Store, encode
 
@@ -53,12 +54,21 @@ class ObeyRobots(Processor):
     def process(self, page: Page) -> None:
         settings, origin = page.site.robots, origin_of(page.url)
         known = self._known.get(origin) or self._remember(origin, stored_rules(self._store, page.url))
-        if not known or self.crawl.clock.now() - known.at >= max(settings.max_age, 60) or known.agent != settings.agent:
+        if not (known and self._holds(known, settings)):
             page.require(self._redirected.get(origin, (f"{origin}/robots.txt", 0))[0]).scratch[self] = settings.agent
         elif known.rules.allow(page.url.removeprefix(origin)):
             page.crawl_delay = known.rules.delay
         else:
             page.skip("", status.ROBOTS_FORBID)
+
+    def forbids(self, link: Link, settings: Robots) -> bool:
+        """Whether rules that are at hand and fresh forbid the link."""
+        origin = origin_of(link.url)
+        known = self._known.get(origin) if settings.obey else None
+        return bool(known and not known.rules.allow(target_of(link.url)) and self._holds(known, settings))
+
+    def _holds(self, known: Known, settings: Robots) -> bool:
+        return self.crawl.clock.now() - known.at < max(settings.max_age, 60) and known.agent == settings.agent
 
     def fetched(self, page: Page) -> None:
         if not page.needed_by or (agent := page.scratch.get(self)) is None:
