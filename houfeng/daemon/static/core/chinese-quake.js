@@ -117,6 +117,8 @@ export const QUAKE_SENTENCES = [
   [/^\[Errno \d+\] Connection refused$/, "连接被拒绝"],
   [/^\[Errno \d+\] (Network is unreachable|No route to host)$/, "网络不可达"],
   [/^\[Errno -\d\] .*/, "域名无法解析"],
+  [/^\[SSL: CERTIFICATE_VERIFY_FAILED\].*/, "对方的证书未通过验证"],
+  [/^(\[Errno \d+\] Connection reset|Remote end closed connection).*/, "连接被对方中断"],
   [/^WeCom error (\S+): /, "企业微信错误 $1："],
   [/^DingTalk error (\S+): /, "钉钉错误 $1："],
   [/^Feishu error (\S+): /, "飞书错误 $1："],
