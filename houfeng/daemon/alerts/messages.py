@@ -87,13 +87,15 @@ class Writer:
         about: dict[str, Any] = headline.event
         size = self._say("size", **about) if about.get("magnitude") else ""
         figures = [self._figure(field, one) for field, one in headline.latest.items() if field in _PHRASES]
-        doubtful = [self._say("unverified", figure=self._figure(one.field or "", one)) for one in headline.unverified]
+        unverified = [self._figure(one.field, one) for one in headline.unverified if one.field in _PHRASES]
+        doubtful = [self._say("unverified", figure=figure) for figure in unverified]
         return [self._say("briefing", place=about["place"], size=size), *(figures or [self._say("no toll")]), *doubtful]
 
     def _figure(self, field: str, figure: Figure) -> str:
         value = f"{figure.value:,.0f}"
         value = self._say(figure.qualifier, value=value) if figure.qualifier in _PHRASES else value
-        when = figure.as_of or figure.published
+        is_pinned = figure.officer and figure.officer["action"] == "pin_figure"  # then no report dates it
+        when = figure.as_of or (None if is_pinned else figure.published)
         notes = [
             self._say("sum") if figure.basis == "sum" else figure.area if figure.basis == "area" else "",
             when and self._say("as of" if figure.as_of else "reported", time=when[5:16].replace("T", " ")),

@@ -56,12 +56,13 @@ export async function quakeTab({ name, signal }) {
 const figure = (value, qualifier) => (SIGNS[qualifier] ?? "") + number(value);
 
 /** Who gave it and when, with any buttons. */
-function citation({ url, source, speaker, published, as_of: asOf }, ...buttons) {
+function citation({ url, source, speaker, published, as_of: asOf, officer: decision }, ...buttons) {
+  const reported = decision?.action === "pin_figure" ? "" : asWritten(published).slice(5);
   return h(
     "small.meta",
     speaker && speaker !== source && h("bdi", speaker),
     outLink(url, source || hostOf(url)),
-    h("span", asOf ? t("As of {time}", { time: asWritten(asOf).slice(5) }) : asWritten(published).slice(5)),
+    h("span", asOf ? t("As of {time}", { time: asWritten(asOf).slice(5) }) : reported),
     buttons,
   );
 }
