@@ -233,7 +233,13 @@ function disagreement({ field, claims }, desk) {
 /** Every sentence that the briefing quotes, so that each can be struck. */
 function quotations({ summary, facts = [], rumours = [], concerns = [] }, desk) {
   const quoted = (each, label) =>
-    each?.text && h("li", label && [h("span.tag", label), " "], h("bdi", each.text), citation(each, desk.strike(each)));
+    each?.text &&
+    h(
+      "li",
+      label && [h("span.tag", label), " "],
+      h("bdi", each.text, each.cut && "……"),
+      citation(each, desk.strike(each)),
+    );
   const sections = [
     [
       t("Damage and response"),
