@@ -15,7 +15,7 @@ _OF_A_REPORT = ("id", "url", "title", "published", "source", "mark")
 def grouped(records: Iterable[Record]) -> Iterator[Record]:
     """One record for each feature, where its first report stood. Other findings pass unchanged.
 
-    It is the feature's best report, with the best name and place and the latest stage in `geo_change`. It gains the
+    It is a report of the latest stage, with the feature's best name and place in `geo_change`. It gains the
     count of its `reports`, their `urls`, and its `history`: [{stage, date, reports: [{id, url, title, ...}]}].
     """
     from houfeng.topics.geo.entries import entries
@@ -38,7 +38,8 @@ def grouped(records: Iterable[Record]) -> Iterator[Record]:
             elif entry["id"] in waiting:
                 waiting.remove(entry["id"])
                 urls = [reports[each]["url"] or "" for each in sorted(entry["reports"], key=rank.__getitem__)]
-                yield _feature(read_record(spool, *positions[entry["best"]]), entry, reports) | {"urls": urls}
+                shown = read_record(spool, *positions[_chief_report(entry, _latest(entry, entry["history"]))])
+                yield _feature(shown, entry, reports) | {"urls": urls}
 
 
 def repeats(records: Iterable[Record]) -> set[str]:
@@ -48,9 +49,18 @@ def repeats(records: Iterable[Record]) -> set[str]:
     found: set[str] = set()
     for entry in entries([_report(record) for record in records if _is_change(record)]):
         for step in entry["history"]:
-            kept = entry["best"] if entry["best"] in step["reports"] else step["reports"][0]
+            kept = _chief_report(entry, step)
             found.update(key for key in step["reports"] if key != kept)
     return found
+
+
+def _latest(entry: dict[str, Any], history: list[Record]) -> Record:
+    return next(step for step in reversed(history) if step["stage"] == entry["stage"])
+
+
+def _chief_report(entry: dict[str, Any], step: Record) -> str:
+    """The id of the report that stands for a step."""
+    return entry["best"] if entry["best"] in step["reports"] else step["reports"][0]
 
 
 def _is_change(record: Record) -> bool:
@@ -71,7 +81,7 @@ def _feature(best: Record, entry: dict[str, Any], reports: dict[str, Record]) ->
     marks = {report["mark"] for report in members}
     history = list(map(step_of, entry["history"]))
     change = best["geo_change"] | {key: entry.get(key) for key in _OF_THE_FEATURE} | {"group": entry["id"]}
-    latest = next(step for step in reversed(history) if step["stage"] == entry["stage"])
+    latest = _latest(entry, history)
     change |= {"date": latest["date"], "expected": latest.get("expected")}
     if corrected := {field for report in members for field in report["geo_change"].get("corrected", ())}:
         change["corrected"] = sorted(corrected)

@@ -4,11 +4,14 @@ import itertools
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from houfeng.cli.main import main
 from houfeng.findings.index import FindingsIndex
 from houfeng.job.folder import JobFolder
 from houfeng.order.model import CrawlOrder, Operator
+from houfeng.processors.analysis.article_pages import find_part
 from houfeng.processors.chain import Analysis
 from houfeng.text.document import Document
 from tests.article.pages import LINKS, MENU, ROAD, TITLE, tags
@@ -102,3 +105,10 @@ def test_analyze_joins_files_and_still_writes_a_line_for_each(tmp_path, capfd):
     assert main(["analyze", *(str(tmp_path / name) for name in names), "--with", "article"]) == 0
     first, second, third = map(json.loads, capfd.readouterr().out.splitlines())
     assert first["text"] == WHOLE and second["part_of"] == third["part_of"] == first["file"]
+
+
+@given(st.text("/?&=_-.#[:%page12 ", max_size=14), st.sampled_from(["http://a.test/a_1.html?page=2", "a.html"]))
+def test_no_pager_link_breaks_the_reader(href, address):
+    page = Document(address if "//" in address else None, f'<a href="{href}">下一页</a>'.encode(), "text/html")
+    part = find_part(page, address)
+    assert part is None or part.number not in part.others

@@ -126,6 +126,7 @@ def test_namesakes_in_ten_cities_are_ten_entries_in_any_order(reports):
     assert sorted(one["geo_change"]["place"] for one in features) == sorted(lookup(c)[0].full_name for c in CITIES)
     for one in features:
         assert [(step["stage"], step["date"]) for step in one["history"]] == STEPS[:3]
+        assert one["published"] == "2024-03-01"
         assert (one["geo_change"]["stage"], one["reports"], len(one["urls"])) == ("completed", 4, 4)
 
 

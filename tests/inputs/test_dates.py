@@ -95,3 +95,13 @@ def test_a_dateline_is_marked_and_a_near_day_may_stay_ahead():
     assert (dateline.is_dateline, opening.is_dateline) == (True, False)
     assert (opening.complete(today), opening.complete(today, slack=True)) == ("2024-02-20", "2024-03-20")
     assert dateline.fits(today) and not opening.fits(today)
+
+
+PIECES = [*"0139年月日号十三〇去前上个底· ", "昨晚", "may ", "last month", "2024", "31"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), st.none() | st.dates(), st.booleans())
+def test_any_partial_date_completes_to_a_real_one_or_to_none(text, today, ahead):
+    for found in find_partial_dates(text, today):
+        if iso := found.complete(today, ahead):
+            assert found.fits(date.fromisoformat((iso + "-01-01")[:10]))

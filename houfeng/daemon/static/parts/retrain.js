@@ -31,7 +31,7 @@ async function retrain(job) {
   }
 
   const columns = [
-    [t("Measure"), ([name]) => name],
+    [t("Measure"), ([name]) => name, "first"],
     [t("Now"), ([, key]) => percent(trial.before[key]), "number"],
     [t("Retrained"), ([, key]) => percent(trial.after[key]), "number"],
   ];
