@@ -8,6 +8,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 import yaml
 
+from houfeng.cli.main import main
 from houfeng.daemon.alerts import responder
 from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.alerts.feeds import read_feed
@@ -17,6 +18,7 @@ from houfeng.daemon.jobs.policy import Policy
 from houfeng.daemon.jobs.registry import Registry
 from houfeng.daemon.settings import Allow, Feed, Region
 from houfeng.errors import HoufengError
+from tests.daemon.chats import Slack
 from tests.daemon.harness import Served, order_text, wait_for
 from tests.daemon.quakes import cenc, feature, geojson
 from tests.quake.jishishan import EVENT, news_site
@@ -223,3 +225,23 @@ def test_corrections_pass_to_the_next_run_of_the_same_quake_only(served):
         served.call("PUT", "/api/jobs/again/order", {"text": order_text(news.url, event=PLACEHOLDER)})
         assert relaunch() == []
         served.act("again", "stop")
+
+
+def test_a_job_that_has_ended_can_be_corrected_and_the_chat_hears_of_it(tmp_path):
+    with Slack() as chat, news_site("official") as news, Served(tmp_path, {"webhooks": [chat.hook]}) as daemon:
+
+        def hears(words):
+            wait_for(lambda: chat.texts and words in chat.texts[-1])
+
+        daemon.call("POST", "/api/alerts/webhooks/0/test", status=204)
+        hears("This is a test message.")
+        rounds = {"interval": 0.3, "min_rounds": 1, "quiet": 0.3, "recheck": 0.3}
+        daemon.create("ended", order_text(news.url, event=EVENT | {"place": "云南省景谷县"}, rounds=rounds))
+        daemon.act("ended", "start")
+        run = daemon.reach("ended", "finished")["run"]
+        hears("No report on this earthquake")
+        daemon.call("PUT", "/api/jobs/ended/event", EVENT)
+        hears("Dead: 23")
+        assert daemon.reach("ended", "finished")["run"] == run
+        assert main(["correct", str(tmp_path / "ended"), "pin", "dead", "25", "--source", "HQ"]) == 0
+        hears("Dead: 25 (HQ, set by the duty officer)")
