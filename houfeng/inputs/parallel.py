@@ -4,8 +4,8 @@ import gc
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, TypeVar
 
@@ -27,14 +27,17 @@ class Workers(NamedTuple):
 
     def map(
         self, stage: str, function: Callable[[Item], Result], items: Sequence[Item], least: int
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """Each process gets at least `least` items: fewer are not worth its start."""
-        for done, result in enumerate(parallel_map(function, items, min(self.processes, len(items) // least) or 1), 1):
-            yield result
-            self.progress(stage, done, len(items))
+        with closing(parallel_map(function, items, min(self.processes, len(items) // least) or 1)) as results:
+            for done, result in enumerate(results, 1):
+                self.progress(stage, done, len(items))
+                yield result
 
 
-def parallel_map(function: Callable[[Item], Result], items: Sequence[Item], processes: int) -> Iterator[Result]:
+def parallel_map(
+    function: Callable[[Item], Result], items: Sequence[Item], processes: int
+) -> Generator[Result, None, None]:
     """Like `map`. Workers see memory as it is at the first result, and only results are pickled.
 
     So `function` must change nothing that matters, and the caller must run no other thread.

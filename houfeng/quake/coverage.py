@@ -3,32 +3,40 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any
 
+from houfeng.inputs.parallel import Workers
 from houfeng.order.model import Event
 from houfeng.quake.claims import Claim, claims_of
 from houfeng.quake.corrections import Correction
 from houfeng.quake.records import site_of, source_of, time_of
 from houfeng.quake.relevance import EventMatcher
 from houfeng.quake.themes.dictionary import Dictionary, Theme
-from houfeng.quake.themes.index import WordIndex, cite
+from houfeng.quake.themes.index import Terms, WordIndex, cite
 from houfeng.quake.toll import Toll, TollBook
 from houfeng.quake.updates import fields_of, is_update
+from houfeng.text.duplicates.keys import Keys, keys_of
 from houfeng.text.duplicates.settings import Matching
 from houfeng.text.duplicates.stories import Stories, Story
 
 Record = dict[str, Any]
 _CONTENT = ("title", "text", "published", "source")
+_BATCH = 50_000  # records that are held and judged together
+_LEAST = 500  # records or stories that are worth a process
 
 
 class Coverage:
-    """`add` files a record with its story; the rest waits for `settle`, so that a copy costs little.
+    """`extend` files a record with its story; the rest waits for `settle`, so that a copy costs little.
 
     records  Those about the event, without the stories that the officer struck.
     index    A page for each story: its kept record, with its `first` record and its `reach`, at the time of the first.
     """
 
-    def __init__(self, event: Event, dictionary: Dictionary, counted: Iterable[Theme], matching: Matching) -> None:
+    def __init__(
+        self, event: Event, dictionary: Dictionary, counted: Iterable[Theme], matching: Matching, workers: Workers
+    ) -> None:
+        self._workers = workers
         self.matcher = EventMatcher(event)
         self.index = WordIndex(dictionary, counted)
         self.records: dict[str, Record] = {}
@@ -49,20 +57,23 @@ class Coverage:
         self._corrections: list[Correction] = []
         self._struck: set[str] = set()
 
-    def add(self, given: Mapping[str, Any]) -> bool:
-        """Take a record, in place of any with its URL. Returns whether it is about the event."""
-        record: Record = {name: given.get(name) or None for name in ("url", "published", "fetched")}
-        record |= {"title": given.get("title") or "", "text": given.get("text") or "", "source": source_of(given)}
-        self._unnamed += not record["url"]
-        key = record["url"] or f"#{self._unnamed}"
-        versions = self._versions.get(key, [])
-        if versions and all(versions[-1][name] == record[name] for name in _CONTENT):
-            return key in self._filed
-        self._renamed |= not versions and self.matcher.learn(record)
-        about = self._file(key, record)
-        if about or versions or self.matcher.tells_of_a_quake(record["title"], record["text"], record["published"]):
-            self._versions[key] = [*versions, record]
-        return about
+    def extend(self, records: Iterable[Mapping[str, Any]]) -> list[bool]:
+        """Take records, each in place of any with its URL. Returns whether each is about the event."""
+        found: list[bool] = []
+        records = iter(records)
+        while batch := list(map(self._keyed, islice(records, _BATCH))):
+            changed = self._learn(batch)
+            verdicts = self._workers.map("Sorting reports", self._judge, [batch[at][1] for at in changed], _LEAST)
+            fresh = set(changed)
+            for at, (key, record) in enumerate(batch):
+                if at in fresh:
+                    keys, tells_of_a_quake = next(verdicts)
+                    self._file(key, record, keys)
+                    if tells_of_a_quake or key in self._versions:
+                        self._versions.setdefault(key, []).append(record)
+                found.append(key in self._filed)
+            verdicts.close()
+        return found
 
     def correct(self, corrections: Iterable[Correction]) -> None:
         """Take the officer's standing decisions, in place of those given before."""
@@ -79,8 +90,11 @@ class Coverage:
             self._judge_again()
         for key in (key for number in self._unsettled for key in self._read.pop(number, ())):
             self._book.remove(key)
-        for number in sorted(self._unsettled):
-            self._settle(number, self._stories.get(number))
+        numbers = sorted(self._unsettled)
+        for read, number in zip(
+            self._workers.map("Reading stories", self._reading, numbers, _LEAST), numbers, strict=True
+        ):
+            self._settle(number, self._stories.get(number), *read)
         self._unsettled.clear()
 
     def toll(self) -> Toll:
@@ -103,23 +117,48 @@ class Coverage:
             found.append(cite(self.index.page(slot)) | told)
         return found
 
-    def _file(self, key: str, record: Record) -> bool:
-        """Put a record in its story, in place of its earlier version, if it is about the event."""
+    def _keyed(self, given: Mapping[str, Any]) -> tuple[str, Record]:
+        record: Record = {name: given.get(name) or None for name in ("url", "published", "fetched")}
+        record |= {"title": given.get("title") or "", "text": given.get("text") or "", "source": source_of(given)}
+        self._unnamed += not record["url"]
+        return record["url"] or f"#{self._unnamed}", record
+
+    def _learn(self, batch: list[tuple[str, Record]]) -> list[int]:
+        """Learn the event's names from new pages, before any is judged. Returns where the new and edited ones are."""
+        changed, newest = [], dict[str, Record]()
+        for at, (key, record) in enumerate(batch):
+            earlier = newest.get(key) or self._versions.get(key, [None])[-1]
+            if earlier is None and self.matcher.learn(record) and self._versions:
+                self._renamed = True
+            if earlier is None or any(earlier[name] != record[name] for name in _CONTENT):
+                newest[key] = record
+                changed.append(at)
+        return changed
+
+    def _judge(self, record: Record) -> tuple[Keys | None, bool]:
+        """Its keys if it is about the event, and whether it tells of any quake. A worker may do this."""
+        told = record["title"], record["text"], record["published"]
+        if self.matcher.score(*told):
+            return keys_of(record["title"], record["text"]), True
+        return None, self.matcher.tells_of_a_quake(*told)
+
+    def _file(self, key: str, record: Record, keys: Keys | None) -> None:
+        """Put a record in its story, in place of its earlier version. One without keys is not about the event."""
         if self._filed.pop(key, None):
             self._unsettled |= self._stories.remove(key)
             self._show(key, None)
-        if not self.matcher.score(record["title"], record["text"], record["published"]):
-            return False
-        self._filed[key] = record
-        self._show(key, record)
-        self._unsettled |= self._stories.add(key, fields_of(record, self.matcher.zone)).touched
-        return True
+        if keys is not None:
+            self._filed[key] = record
+            self._show(key, record)
+            self._unsettled |= self._stories.add(key, fields_of(record, self.matcher.zone), keys).touched
 
     def _judge_again(self) -> None:
         """The event has a new name, so other reports and other sentences may be about it."""
-        for key, (*_, record) in self._versions.items():
-            if (key in self._filed) != bool(self.matcher.score(record["title"], record["text"], record["published"])):
-                self._file(key, record)
+        records = [versions[-1] for versions in self._versions.values()]
+        verdicts = self._workers.map("Sorting reports again", self._judge, records, _LEAST)
+        for (keys, _), key, record in zip(verdicts, self._versions, records, strict=True):
+            if (key in self._filed) != (keys is not None):
+                self._file(key, record, keys)
         self._unsettled |= set(self._indexed)
         self._claims.clear()
 
@@ -130,8 +169,9 @@ class Coverage:
             self.records[key] = record
             self.articles_by_outlet[outlet_of(record)] += 1
 
-    def _settle(self, number: int, story: Story | None) -> None:
+    def _settle(self, number: int, story: Story | None, terms: Terms | None, claims: dict[int, list[Claim]]) -> None:
         self._toll = None
+        self._claims |= claims
         if story:
             struck = not self._struck.isdisjoint(story["members"])
             for key in story["members"]:
@@ -149,12 +189,11 @@ class Coverage:
         if not (story and kept and first):
             return
         if slot is None:
-            slot = self.index.add(kept | {"first": first}, time_of(first, self.matcher.zone))
-        # A late copy would bring old figures back. An edited one has a history of its own.
-        self._read[number] = [key for key in story["members"] if key == story["first"] or len(self._versions[key]) > 1]
+            slot = self.index.add(kept | {"first": first}, time_of(first, self.matcher.zone), terms)
+        self._read[number] = self._to_read(story)
         for key in self._read[number]:
             for version in self._versions[key]:
-                self._book.add(key, version, self._claims_of(version))
+                self._book.add(key, version, self._claims[id(version)])
         self._indexed[number] = slot, kept, first
         self.stories_by_outlet[outlet_of(first)] += 1
         reach = len(story["members"])
@@ -162,10 +201,19 @@ class Coverage:
         if reach > 1:
             self._carried[number] = reach
 
-    def _claims_of(self, record: Record) -> list[Claim]:
-        if id(record) not in self._claims:
-            self._claims[id(record)] = claims_of(record, self.matcher)
-        return self._claims[id(record)]
+    def _to_read(self, story: Story) -> list[str]:
+        """A late copy would bring old figures back. An edited one has a history of its own."""
+        return [key for key in story["members"] if key == story["first"] or len(self._versions[key]) > 1]
+
+    def _reading(self, number: int) -> tuple[Terms | None, dict[int, list[Claim]]]:
+        """A story's words and claims, as far as they are not known yet. A worker may do this."""
+        if (story := self._stories.get(number)) is None:
+            return None, {}
+        _, was_kept, was_first = self._indexed.get(number, (None, None, None))
+        kept, first = self._filed[story["kept"]], self._filed[story["first"]]
+        unread = (each for key in self._to_read(story) for each in self._versions[key] if id(each) not in self._claims)
+        terms = None if kept is was_kept and first is was_first else self.index.terms(kept)
+        return terms, {id(each): claims_of(each, self.matcher) for each in unread}
 
 
 def outlet_of(record: Record) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 
 from houfeng import plugins
 from houfeng.errors import HoufengError
+from houfeng.inputs.parallel import Workers
 from houfeng.job.folder import replace_file
 from houfeng.order.model import CrawlOrder
 from houfeng.quake.corrections import Correction
@@ -40,9 +41,10 @@ def write_report(
     rounds: Rounds = (),
     corrections: Iterable[Correction] = (),
     last: Report | None = None,
+    workers: Workers | None = None,
 ) -> dict[str, Any]:
     """Write the three files, and return the data. Records that are not about the order's event are passed over."""
-    briefing = Briefing(order)
+    briefing = Briefing(order, workers)
     given = briefing.extend(records)
     if not briefing.articles:
         assert order.event
@@ -71,7 +73,7 @@ class Briefing:
     >>> briefing.write(folder, rounds)
     """
 
-    def __init__(self, order: CrawlOrder) -> None:
+    def __init__(self, order: CrawlOrder, workers: Workers | None = None) -> None:
         if order.event is None:
             raise HoufengError(
                 "a briefing needs an order with an event: event: {time: ..., place: ..., magnitude: ...}"
@@ -82,7 +84,7 @@ class Briefing:
         self._own = {listed.theme_of(each.word): each.words for each in own_themes(order, listed)}
         self._tracked = dict.fromkeys(listed.theme_of(word) for word in order.briefing.track if word.strip())
         counted = [*self._tracked, *vocabulary.counted()]
-        self._coverage = Coverage(order.event, listed, counted, _matching(order))
+        self._coverage = Coverage(order.event, listed, counted, _matching(order), workers or Workers())
         self._index, self._matcher = self._coverage.index, self._coverage.matcher
         self._corrections: list[Correction] = []
         self._summarizer = Summarizer(self._index, self._matcher, vocabulary, order.briefing)
@@ -94,11 +96,11 @@ class Briefing:
 
     def add(self, record: Mapping[str, Any]) -> bool:
         """Take a record, in place of any with its URL. Returns whether it is about the event."""
-        return self._coverage.add(record)
+        return self._coverage.extend([record])[0]
 
     def extend(self, records: Records) -> int:
         """Add them all. Returns how many there were."""
-        return len(list(map(self.add, records)))
+        return len(self._coverage.extend(records))
 
     def correct(self, corrections: Iterable[Correction]) -> None:
         """Take the officer's standing decisions, in place of those given before."""

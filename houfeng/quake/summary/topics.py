@@ -10,7 +10,10 @@ Course = Literal["fixed", "count", "state"]
 
 
 class Topic(NamedTuple):
-    """`themes` find the pages. A clause states the topic if it has all of `marks` and nothing of `unless`."""
+    """`themes` find the pages. A clause states the topic if it has all of `marks` and nothing of `unless`.
+
+    The first mark is tried on every sentence, so it is a quick one.
+    """
 
     name: str
     section: int | None  # of the default summary
@@ -72,8 +75,10 @@ def _topic(
     return Topic(name, section, course, themes, tuple(map(re.compile, marks)), re.compile(unless), re.compile(amount))
 
 
-def _counted(name: str, section: int | None, course: Course, themes: str, amount: str, unless: str = "(?!)") -> Topic:
-    return _topic(name, section, course, themes, amount, unless=unless, amount=amount)
+def _counted(
+    name: str, section: int | None, course: Course, themes: str, cue: str, amount: str, unless: str = "(?!)"
+) -> Topic:
+    return _topic(name, section, course, themes, cue, amount, unless=unless, amount=amount)
 
 
 TOPICS = {
@@ -87,7 +92,7 @@ TOPICS = {
             unless=r"[在往赴离达]震[中央]|(?:near|from|to|at|around) the (?:\w+['’]s )?epicent",
         ),
         _counted(
-            "depth", None, "fixed", "震中",
+            "depth", None, "fixed", "震中", "深|dep|deep|be[ln]",
             rf"(?:深度|震源深|depth)\D{{0,22}}?{_KM}|{_KM}\w*(?: \(.*\))? (?:deep|below|beneath)",
         ),
         _topic(
@@ -116,20 +121,20 @@ TOPICS = {
             amount=rf"{_N}(?:人(?!次)|名)|{_E}(?:{_CREWS_EN})",
         ),
         _counted(
-            "supplies", 2, "count", "帐篷 棉被 物资",
+            "supplies", 2, "count", "帐篷 棉被 物资", f"{_GOODS}|ton",
             rf"(?:{_GOODS})[^\d,]{{0,5}}{_N}{_PIECES}|{_N}(?:{_PIECES}|公斤)[^\d,]{{0,6}}(?:{_GOODS})"
             rf"|{_E}(?:tents|blankets|ton(?:ne)?s of)",
             unless=f"{_NEED}|需要",
         ),
         _counted(
-            "affected", 0, "count", "受灾",
+            "affected", 0, "count", "受灾", "受|affect|homeless",
             rf"{_N}(?:人|名?群众)(?:不同程度)?受(?:灾|到?影响)|受灾(?:人口|人数|群众)(?:已?达到?|约|为|共|超过)*{_N}(?:人|(?<=万))"
             rf"|受灾{_N}人|{_E}(?:people|residents|children) (?:\w+ ){{0,3}}(?:affected|homeless)"
             rf"|affect(?:ed|ing) (?:\w+ ){{0,2}}{_E}people",
             unless="转移|安置|救助|疏散|发放",
         ),
         _topic(
-            "trapped", 0, "state", "被困",
+            "trapped", 0, "state", "被困", "[困埋]|trapped|stranded",
             rf"{_N}(?:人|名.{{0,4}}?)仍?(?:被困|受困|被埋)|[被受]困(?:人员|群众|人数|游客)?(?:约|达|为|共|有)*{_N}[人名]"
             rf"|已无.{{0,4}}[被受]困|全[部数]脱困"
             rf"|{_E}{_PEOPLE} (?:(?:are|were|remain|still|feared) )*(?:trapped|stranded)",
@@ -179,7 +184,7 @@ TOPICS = {
         ),
         _topic("water", 1, "state", "停水", "[停断]水|供水.{0,6}(?:中断|恢复)|without (?:running )?water"),
         _counted(
-            "rescued", 2, "count", "获救",
+            "rescued", 2, "count", "获救", "救|脱困|rescued|pulled",
             rf"(?:救出|[解营搜]救(?!人员|队|力量))[^\d,]{{0,6}}{_N}[人名]|{_N}(?:人|名.{{0,6}})(?:获救|被救出|脱困)"
             rf"|{_E}people (?:\w+ ){{0,2}}(?:rescued|pulled)|rescued (?:\w+ ){{0,2}}{_E}people",
         ),
@@ -245,8 +250,9 @@ def clauses(text: str) -> list[str]:
 def statements(folded_clauses: list[str]) -> dict[str, Statement]:
     """By topic, the clause that states it: the one with the largest amount, else the first."""
     found: dict[str, Statement] = {}
-    for at, clause in enumerate(folded_clauses):
-        for name, topic in TOPICS.items():
+    whole = "".join(folded_clauses)
+    for name, topic in TOPICS.items():
+        for at, clause in enumerate(folded_clauses) if topic.marks[0].search(whole) else ():
             if all(mark.search(clause) for mark in topic.marks) and not topic.unless.search(clause):
                 amount = max(map(_value, topic.amount.finditer(clause)), default=None)
                 if name not in found or (amount or 0) > (found[name].amount or 0):

@@ -13,20 +13,21 @@ import re
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from houfeng.text.duplicates.similarity import MAX_COMPARED, Fields
+from houfeng.text.duplicates.similarity import MAX_COMPARED
 from houfeng.text.words import fold
 
+Keys = dict[str, int]
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+")
 _OPENING = 240  # bytes
 _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)  # odd, and well mixed
 
 
-def keys_of(fields: Fields) -> dict[str, int]:
+def keys_of(title: str, text: str) -> Keys:
     """Each key, with how much it says for a record that shares it."""
-    folded = fold(fields.text[:MAX_COMPARED]), fold(fields.title[:MAX_COMPARED])
-    text, title = (_NOT_LETTERS.sub("", each).encode() for each in folded)
-    sketches = _sketch(text, 16, 16) + _sketch(text[:_OPENING], 12, 4) + _sketch(title, 12, 2 if text else 8)
+    folded = fold(text[:MAX_COMPARED]), fold(title[:MAX_COMPARED])
+    body, head = (_NOT_LETTERS.sub("", each).encode() for each in folded)
+    sketches = _sketch(body, 16, 16) + _sketch(body[:_OPENING], 12, 4) + _sketch(head, 12, 2 if body else 8)
     keys = {f"k{value:x}": 1 for value in sketches}
     numbers = _DIGITS.findall(folded[0])
     if len(numbers) > 1:

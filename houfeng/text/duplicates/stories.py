@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequenc
 from itertools import chain
 from typing import Any, NamedTuple, TypedDict
 
-from houfeng.text.duplicates.keys import keys_of
+from houfeng.text.duplicates.keys import Keys, keys_of
 from houfeng.text.duplicates.settings import Matching
 from houfeng.text.duplicates.similarity import Comparer, Fields, overlap
 
@@ -71,10 +71,10 @@ class Stories:
         """The key of the record that stands for this one, which may be itself."""
         return self._state[f"s{self.story_of(key)}"]["kept"]
 
-    def add(self, key: str, fields: Fields) -> Change:
-        """File a record. It replaces any earlier one with its key."""
+    def add(self, key: str, fields: Fields, keys: Keys | None = None) -> Change:
+        """File a record. It replaces any earlier one with its key. `keys` are its `keys_of`, if they are at hand."""
         left = self.remove(key)
-        keys = keys_of(fields)
+        keys = keys or keys_of(fields.title, fields.text)
         buckets = self._buckets(keys)
         matches, met = self._matches(fields, _candidates(buckets, keys))
         self._file(key, buckets, met)
@@ -103,7 +103,7 @@ class Stories:
         if (entry := self._state.pop(f"r{key}", None)) is None:
             return set()
         story = self._state.pop(f"s{entry[1]}")
-        for name, bucket in self._buckets(keys_of(Fields(*entry[0]))).items():
+        for name, bucket in self._buckets_of(Fields(*entry[0])).items():
             if key in bucket:
                 self._state[name] = [other for other in bucket if other != key]
         rest = [member for member in story["members"] if member != key]
@@ -114,11 +114,14 @@ class Stories:
                 if member != heir:
                     self._admit(story, member)
             self._state[f"s{entry[1]}"] = story
-            self._file(story["fullest"], self._buckets(keys_of(self._fields(story["fullest"]))), set(rest))
+            self._file(story["fullest"], self._buckets_of(self._fields(story["fullest"])), set(rest))
         return {entry[1]}
 
     def _buckets(self, names: Iterable[str]) -> Buckets:
         return {name: self._state.get(name, ()) for name in names}
+
+    def _buckets_of(self, fields: Fields) -> Buckets:
+        return self._buckets(keys_of(fields.title, fields.text))
 
     def _file(self, key: str, buckets: Buckets, fellows: set[str]) -> None:
         """One member of a story under a key is enough."""
