@@ -15,7 +15,7 @@ IMPACT = ("affected", "trapped", "houses", "roads", "power", "communications", "
 RESPONSE = ("response", "forces", "supplies")
 FACTS = (*QUAKE, *IMPACT, *RESPONSE)
 
-_PAGES = 40  # that are read for one topic
+_PAGES = 30  # that are read for one topic
 _PART = 0.5  # a running total that is below this share of an earlier one is some area's or agency's part
 _MOSTLY = 0.5  # of a sentence
 _CHANGED = re.compile("[提升调]升?至|调整为|提[升高]为|终止|raised|upgraded")

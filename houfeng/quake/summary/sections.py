@@ -61,7 +61,10 @@ class Sections:
         cosines = np.array([self._index.cosines(vector) for vector in self._interests.values()])
         classes = np.where(cosines.max(axis=0) > 0, cosines.argmax(axis=0), -1)
         merits = cosines * _freshness(times, present)
-        slots = [slot for row in merits for slot in np.argsort(-row, kind="stable")[:_PAGES].tolist() if row[slot] > 0]
+        searched = [] if self._default else merits  # the default sections' topics have found their pages
+        slots = [
+            slot for row in searched for slot in np.argsort(-row, kind="stable")[:_PAGES].tolist() if row[slot] > 0
+        ]
         read = [*known, *(each for slot in dict.fromkeys(slots) for each in self._reader.sentences(slot))]
         last_counts = [newest[name] for name in _LASTING if name in newest and newest[name].is_counted]
         pools: list[dict[Sentence, float]] = [{} for _ in self._vectors]

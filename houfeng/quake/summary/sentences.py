@@ -92,9 +92,13 @@ class Sentence:
 
 
 class Reader:
-    """Reads a story's page when it is first asked for."""
+    """Reads a story's page when it is first asked for.
 
-    def __init__(self, index: WordIndex, matcher: EventMatcher) -> None:
+    It keeps the sentences that state a topic or a figure, or for a user's own sections `any_sentence`.
+    """
+
+    def __init__(self, index: WordIndex, matcher: EventMatcher, any_sentence: bool) -> None:
+        self._any_sentence = any_sentence
         self.index, self.matcher = index, matcher
         self.struck = Struck()
         self.rumoured: set[str] = set()
@@ -134,6 +138,8 @@ class Reader:
                 continue
             text, parts, quotable = _to_quote(written, not at)
             folded, topics = "".join(parts), statements(parts)
+            if not (topics or passage.figures or self._any_sentence):
+                continue
             given = {(each.field, each.value) for each in figures_in(text)}
             figures = [each for each in passage.figures if text == written or (each.field, each.value) in given]
             strays = given - {(each.field, each.value) for each in figures}  # would be read as the event's
@@ -169,7 +175,7 @@ def _to_quote(written: str, is_title: bool) -> tuple[str, list[str], bool]:
     last that gives a number.
     """
     pieces = clauses(written)
-    parts = [fold(piece) for piece in pieces]
+    parts = fold("\n".join(pieces)).split("\n")
     if not is_whole(written, "".join(parts), is_title):
         return written, parts, False
     if is_report("".join(parts)) and not is_too_long(written):

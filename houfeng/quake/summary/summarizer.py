@@ -19,6 +19,7 @@ from houfeng.quake.themes.dictionary import Dictionary, Theme
 from houfeng.quake.themes.index import WordIndex
 from houfeng.quake.toll import Toll
 
+_TOLL_PAGES = 20  # the newest that speak of casualties
 _RUMOURS = 5  # that are listed
 
 
@@ -29,17 +30,27 @@ class Vocabulary:
         self.themes = shipped_themes(settings, dictionary)
         self.interests = interests(settings, dictionary)
         self.topics = {name: self.themes(topic.themes) for name, topic in TOPICS.items()}
-        self.rumours = self.themes("谣言")
+        self.rumours, self.casualties = self.themes("谣言"), self.themes("死亡 受伤 失踪")
 
     def counted(self) -> list[Theme]:
         """Those that the index must count."""
-        groups = (*self.interests.values(), *self.topics.values(), self.rumours, self.themes(Concerns.words()))
+        groups = (
+            *self.interests.values(),
+            *self.topics.values(),
+            self.rumours,
+            self.casualties,
+            self.themes(Concerns.words()),
+        )
         return [theme for group in groups for theme in group]
 
 
 class Summarizer:
     def __init__(self, index: WordIndex, matcher: EventMatcher, vocabulary: Vocabulary, settings: Briefing) -> None:
-        self._reader, self._vocabulary, self._settings = Reader(index, matcher), vocabulary, settings
+        self._reader, self._vocabulary, self._settings = (
+            Reader(index, matcher, bool(settings.interests)),
+            vocabulary,
+            settings,
+        )
         self._sections = Sections(self._reader, vocabulary.interests, not settings.interests, settings.language)
         self._concerns = Concerns(self._reader, vocabulary.themes, settings.language)
 
@@ -53,7 +64,8 @@ class Summarizer:
         reader.rumoured = {each["claim"]["text"] for each in rebutted}
         stating = facts.stating(reader, self._vocabulary.topics, quoted)
         newest = {name: last for name in TOPICS if (last := facts.best(name, stating[name], present, language))}
-        known = [each for group in (*map(reader.sentences, quoted), *stating.values()) for each in group]
+        slots = [*quoted, *reader.index.holders(self._vocabulary.casualties)[:_TOLL_PAGES]]
+        known = [each for group in (*map(reader.sentences, slots), *stating.values()) for each in group]
         return {
             "facts": _facts(newest, present),
             "summary": self._sections.write(present, known, stating, newest, self._settings.sentences),
