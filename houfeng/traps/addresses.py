@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote, unquote_plus
 
+from xxhash import xxh3_64_hexdigest
+
 from houfeng.link import Link
 
 Pair = tuple[str, str]
@@ -25,6 +27,10 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _MONTH = re.compile(MONTH, re.I)
 _MOST_PAIRS = 50
+
+
+def digest(text: str) -> str:
+    return xxh3_64_hexdigest(text.encode(errors="replace"))
 
 
 def site_of(host: str) -> str:
@@ -97,6 +103,8 @@ class Address:
     def is_item_of(self, other: "Address") -> bool:
         """Whether it names a thing of its own, rather than a day, or `other` in another form."""
         if self.shape == other.shape or DATE.search(self.target) or _FORMS.search(self.target) or self.holds(other):
+            return False
+        if any(_DRAWN.search("=".join(pair)) for pair in self.pairs):
             return False
         within = other.segments and set(other.segments) <= set(self.segments) and "#" in other.shape
         return not within and ("#" in self.shape or self.names_an_item(other))

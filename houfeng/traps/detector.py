@@ -16,9 +16,9 @@ from houfeng.order import model
 from houfeng.page import Page
 from houfeng.scope.regexes import any_found
 from houfeng.traps import patterns
-from houfeng.traps.addresses import Address, address, address_of, site_of
+from houfeng.traps.addresses import Address, address, address_of, digest, site_of
 from houfeng.traps.content import has_text
-from houfeng.traps.novelty import Novelty, Yield, digest
+from houfeng.traps.novelty import Novelty, Yield
 from houfeng.traps.patterns import Pattern
 from houfeng.traps.sampling import TRUSTED, Sampling
 from houfeng.traps.tallies import Tallies
@@ -57,44 +57,39 @@ class Traps:
         """
         link = page.link
         doubted = self._standing_of(link.host) or (link.via and self._standing_of(link.via.split("/", 3)[2]))
-        if not (links or doubted or "?" in link.url) or not 200 <= page.status < 500 or link.previous:
+        has_query = "?" in link.url
+        if not (links or doubted or has_query) or link.previous:
             return []
-        settings = self._settings_at(link.url)
-        if not settings.enabled:
+        if not (200 <= page.status < 500 and page.site.traps.enabled):
             return []
-        here, source = address_of(link), address(link.via) if link.via else None
         trail = self._trail(link.via) if doubted else None
-        if source and (source.site != here.site or link.post):
-            source = None
-        copies = self._copies(here, source)
-        hrefs = (
-            [href for _, group in page.outlinks.groups for href in group] if trail else [each.href for each in links]
-        )
-        grows = any(_repeats_itself(page.url, href) for href in hrefs)
-        suspect = trail or copies or grows or (doubted and self._is_barren(here, 1))
-        watched = self._sampling.is_watched(here, source, links)
-        if not (watched or suspect or self._sampling.is_due(page, here, links, settings.patience)):
+        hrefs = [href for _, all_ in page.outlinks.groups for href in all_] if trail else [each.href for each in links]
+        grows = any(_repeats_itself(link.url, href) for href in hrefs if href[:1] != "/")
+        due = bool(trail) or grows or self._sampling.is_due(page, links)
+        has_query = has_query or link.host in self._sampling.hosts_with_views or "?" in "".join(hrefs)
+        if not (due or doubted or has_query):
+            return []
+        here, source = address_of(link), address(link.via) if link.via and not link.post else None
+        source = source if source and source.site == here.site else None
+        copies, watched = self._copies(here, source), self._sampling.is_watched(link.host, here, source, links)
+        if not (due or copies or watched or (doubted and self._is_barren(here, 1))):
             return []
         outcome = self._novelty.judge(page, here, source, links, watched)
-        if trail and trail.is_view and source and here.view_of(source) and page.tree is None and has_text(page):
-            outcome = Yield.NOTHING  # the same barren view as CSV or RSS, whose lines only look new
-        self._sampling.note(here, source, outcome, settings.patience)
-        counted = [*self._patterns(here, source, trail), *(each for each, compared in copies if compared)]
-        if source:
-            counted += patterns.of_view(here, source)
-        if outcome >= Yield.SOME and not grows:
-            return self._clear(here.site, [each.name for each in counted]) + self._credit_way(link, here, trail)
-        if trail and source and page.status == 200 and not links and here.is_item_of(source):
-            empty = patterns.of_empty_items(here)
-            if not self._tallies.charge(here.site, empty, 1).is_spent(empty, settings.patience):
-                self._charge(link, here, [Pattern(name) for name in trail.names], -1, settings.patience)
-                return []
-        self._charge(link, here, counted, -1 if outcome == Yield.PERHAPS else 1, settings.patience)
+        view = patterns.of_view(here, source) if source else []
+        if grows or (view and trail and trail.is_view and page.tree is None and has_text(page)):
+            outcome = Yield.NOTHING  # whatever it says: it answers any path, or it is a barren view as CSV or RSS
+        self._sampling.note(page, here, source, outcome)
+        counted = [*self._patterns(here, source, trail), *view, *(each for each, compared in copies if compared)]
+        names = [each.name for each in counted]
+        if outcome >= Yield.SOME:
+            return self._clear(here.site, names) + self._credit_way(link, here, trail)
+        if trail and source and not links and self._is_empty_item(page, here, source):
+            self._charge(page, here, [Pattern(name) for name in trail.names], -1)
+            return []
+        self._charge(page, here, counted, -1 if outcome == Yield.PERHAPS else 1)
         if links:
             section = trail.section if trail else here.section
-            self._state[_trail_key(link.url)] = Trail(
-                link.via, section, bool(source and here.view_of(source)), [each.name for each in counted]
-            )
+            self._state[_trail_key(link.url)] = Trail(link.via, section, bool(view), names)
         return []
 
     def cut(self, link: Link) -> str | None:
@@ -135,7 +130,7 @@ class Traps:
     def can_wait(self, page: Page, links: list[Link]) -> set[Link]:
         """The sorted and filtered views of the page. Fetched after the plain pages, they soon show what they add."""
         queries = [link for link in links if "?" in link.url and link.hops[-1] == "L" and not link.post]
-        if not queries or not self._settings_at(page.url).enabled:
+        if not queries or not page.site.traps.enabled:
             return set()
         here = address(page.url)
         return {
@@ -182,10 +177,18 @@ class Traps:
                     found.append((field, sightings == 2))
         return found
 
-    def _charge(self, link: Link, here: Address, counted: list[Pattern], pages: int, patience: int) -> None:
+    def _is_empty_item(self, page: Page, here: Address, source: Address) -> bool:
+        """Whether the page, though it says nothing new, still counts as other content for the list that led to it."""
+        if page.status != 200 or page.link.hops[-1] != "L" or not here.is_item_of(source):
+            return False
+        items = patterns.of_empty_items(here)
+        return not self._tallies.charge(here.site, items, 1).is_spent(items, page.site.traps.patience)
+
+    def _charge(self, page: Page, here: Address, counted: list[Pattern], pages: int) -> None:
+        patience = page.site.traps.patience
         spent = [self._tallies.charge(here.site, each, pages).is_spent(each, patience) for each in counted]
         standing = _CUTTING if any(spent) else _DOUBTED
-        if standing > self._standing_of(link.host):
+        if standing > self._standing_of(page.host):
             self._state[f"{here.site} standing"] = standing
             for host in (here.site, f"www.{here.site}"):
                 self._standing.pop(host, None)

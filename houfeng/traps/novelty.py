@@ -7,21 +7,22 @@ from collections.abc import Callable, MutableMapping
 from enum import IntEnum
 from typing import Any
 
-from xxhash import xxh3_64_hexdigest
-
 from houfeng.link import Link
 from houfeng.page import Page
 from houfeng.text.paging import is_turn
 from houfeng.traps import content
-from houfeng.traps.addresses import DATE, Address, address
+from houfeng.traps.addresses import DATE, Address, address, digest
+from houfeng.traps.counters import Counters, skeleton
+from houfeng.traps.wording import SHORT, Line, Wording
 
 _PLENTY = 150  # characters of new text
 _SHORTEST_LIST = 3
 _FRESH_PER_REPEAT = 5  # a list that repeats its items more often than this draws them at random
+_LABEL = 40  # characters, up to which a line with a number is a reading such as "Wind 3 m/s"
+_DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_MADE_TO_ORDER = re.compile(
-    r"captcha|(?:verif|valid|check)[a-z]*_?code|qr_?code|[?&=](?:0\.\d{6}|1\d{9}|1\d{12}\b)", re.I
-)
+_MADE_TO_ORDER = re.compile(r"captcha|(?:verif|valid|check)[a-z]*_?code|qr_?code", re.I)
+_BUSTER = re.compile(r"(?<=[?=])(?:0\.\d{6,}|(\d{10})(?:\d{3})?)\b")
 
 
 class Yield(IntEnum):
@@ -29,10 +30,6 @@ class Yield(IntEnum):
     PERHAPS = 1  # known pages in a new list, or embeds that are still to be seen
     SOME = 2
     PLENTY = 3
-
-
-def digest(text: str) -> str:
-    return xxh3_64_hexdigest(text.encode(errors="replace"))
 
 
 class Novelty:
@@ -44,28 +41,40 @@ class Novelty:
     def __init__(self, state: MutableMapping[str, Any], is_barren: Callable[[Address], bool]) -> None:
         self._state = state
         self._is_barren = is_barren
+        self._counters = Counters(state)
 
     def judge(self, page: Page, here: Address, source: Address | None, links: list[Link], has_views: bool) -> Yield:
         """`source` is the page that led here, if on this site. `links` are its links that are new to the crawl."""
         if not 200 <= page.status < 300:
             return Yield.NOTHING
         if not content.has_text(page):
-            first = not _MADE_TO_ORDER.search(page.url) and self._is_new(here, page.digest, 0)
-            return Yield.SOME if first else Yield.NOTHING
-        wording = content.Wording(here)
-        found, rank = content.read(page, wording, has_views), len(here.options)
+            fresh = not _MADE_TO_ORDER.search(page.url) and self._is_new(here, f"file {_without_busters(page)}", 0)
+            return Yield.SOME if fresh and self._is_new(here, page.digest, 0) else Yield.NOTHING
+        found, wording, rank = content.read(page), Wording(here), len(here.options)
+        wording.look_for_month(" ".join(text for text in found.lines if len(text) < 200))
+        lines = {text: line for text in content.sample(found.lines) if (line := wording.line(text)).own}
+        cells = [line for line in map(wording.line, found.cells()) if line.own] if has_views else []
+        forms = {form for line in (*lines.values(), *cells) for form in line}
+        unseen = {form for form in forms if self._is_new(here, form, rank)}
         is_view = bool(source and here.view_of(source))
         numbered = bool(page.link.post or (source and source.template == here.template and not is_view))
-        unseen = {form for forms in (*found.lines, *found.cells) for form in forms}
-        unseen = {form for form in unseen if self._is_new(here, form, rank)}
-        judged = found.cells if is_view and has_views else found.lines  # a view may only choose other columns
-        new = sum(len(own) for plain, own in judged if plain in unseen and own in unseen)
-        if numbered and found.readings:
-            new += self._is_new(here, self._readings(here, found.readings), rank)
+        judged = cells if is_view and has_views else lines.values()  # a view may only choose other columns
+        new = [line for line in judged if unseen.issuperset(line)]
         titles, lists_anew = self._links(page, here, numbered, found, wording, {link.href for link in links})
+        prose = sum(len(line.own) for line in new if len(line.own) > SHORT or not _DIGIT.search(line.own))
+        rich = prose >= _PLENTY or titles >= _PLENTY / 2
+        noise = self._counters.among(here.site, list(lines.values()), page.started, rich)
+        amount = titles + sum(len(line.own) for line in new if line not in noise)
+        if numbered and (readings := _readings(lines, noise, found.near_links)):
+            amount += self._is_new(here, self._after_the_last(here, readings), rank)
         embeds_anew = self._embeds(page, here, found.embeds)
-        if new or titles:
-            return Yield.PLENTY if new + titles >= _PLENTY else Yield.SOME
+        teasers = {line for text, line in lines.items() if text in found.near_links and len(line.own) < 2 * _PLENTY}
+        if amount:  # teasers may be drawn from a stock, which only reading every page would soon show
+            return (
+                Yield.PLENTY
+                if amount - sum(len(line.own) for line in teasers.intersection(new)) >= _PLENTY
+                else Yield.SOME
+            )
         return Yield.PERHAPS if lists_anew or embeds_anew else Yield.NOTHING
 
     def _is_new(self, here: Address, text: str, rank: int) -> bool:
@@ -74,7 +83,7 @@ class Novelty:
             self._state[key] = rank
         return new
 
-    def _readings(self, here: Address, readings: str) -> str:
+    def _after_the_last(self, here: Address, readings: str) -> str:
         """A gauge shows the same few values again and again. On past days, a change from the day before is news."""
         dated = DATE.search(here.target)
         if not dated or int(dated[1]) > time.gmtime().tm_year:
@@ -84,7 +93,7 @@ class Novelty:
         return before + readings
 
     def _links(
-        self, page: Page, here: Address, numbered: bool, found: content.Content, wording: content.Wording, new: set[str]
+        self, page: Page, here: Address, numbered: bool, found: content.Content, wording: Wording, new: set[str]
     ) -> tuple[int, bool]:
         """How much unseen text its new links to other content bear, and whether it lists what its like has not."""
         titles, rank = 0, len(here.options)
@@ -97,7 +106,7 @@ class Novelty:
             if not there or _is_alike(there, here, numbered) or there.holds(here) or is_turn(text):
                 continue
             done.add(text)
-            title = wording.forms(text)[1]
+            title = wording.line(text).own
             if not (letters := " ".join(_LETTERS.findall(title))):
                 continue
             if href in new and text not in href and self._is_new(here, f"title {letters}", 0):
@@ -108,7 +117,7 @@ class Novelty:
             lowest, sightings = self._state.get(key, (rank + 1, 0))
             if rank < lowest:
                 self._state[key] = rank, 1
-                fresh[place] += 1
+                fresh[place] += 1 if there.site == here.site else _SHORTEST_LIST  # no fetch will vouch for it
             elif sightings == 1:  # what comes more often is part of the layout
                 self._state[key] = lowest, 2
                 repeated[place] += 1
@@ -119,6 +128,19 @@ class Novelty:
         urls = (page.resolve(source.partition("?")[0]) for source in sources if source)
         unseen = [url for url in urls if url and not _MADE_TO_ORDER.search(url) and self._is_new(here, url, 0)]
         return not all(self._is_barren(address(url)) for url in unseen)
+
+
+def _without_busters(page: Page) -> str:
+    """The URL without random numbers and the present time, by which pages ask for one and the same file anew."""
+    return _BUSTER.sub(lambda found: found[0] * bool(found[1] and abs(int(found[1]) - page.started) > 86_400), page.url)
+
+
+def _readings(lines: dict[str, Line], noise: set[Line], near_links: set[str]) -> str:
+    """The short lines with numbers, which may be new together though each is known. Not those that go with links."""
+    short = {text: line for text, line in lines.items() if len(line.own) <= _LABEL and _DIGIT.search(line.own)}
+    alike = Counter(map(skeleton, short.values()))
+    apart = {skeleton(line) for text, line in short.items() if text not in near_links or alike[skeleton(line)] == 1}
+    return "\n".join(sorted(line.own for line in short.values() if line not in noise and skeleton(line) in apart))
 
 
 def _is_alike(there: Address, here: Address, numbered: bool) -> bool:

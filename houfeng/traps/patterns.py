@@ -10,7 +10,7 @@ from typing import NamedTuple
 from houfeng.traps.addresses import TOKEN, VARIABLE, Address, is_identifier
 
 # Shares of `traps.patience`
-_MANY, _SITE, _SECTION, _FULL, _HALF, _FEW, _ONE = 25, 1.2, 1.1, 1.0, 0.5, 0.03, 0.005
+_MANY, _SITE, _FULL, _HALF, _FEW, _ONE = 25, 1.1, 1.0, 0.5, 0.03, 0.005
 
 _SESSION = re.compile(r"\w*sess\w*|sid", re.I)
 _SORTS = re.compile(r"(?:sort|order)(?:_?(?:by|order|dir))?|asc|desc", re.I)
@@ -45,7 +45,7 @@ def of_empty_items(here: Address) -> Pattern:
 
 def of_way(section: str, here: Address, source: Address | None) -> list[Pattern]:
     """All that lies beyond a barren page in `section`, however the URLs look."""
-    found = [Pattern(f"beyond:{section}", _SECTION)]
+    found = [Pattern(f"beyond:{section}")]
     if source and source.section != here.section:
         found.append(Pattern("beyond:barren-pages", _SITE))
     return found

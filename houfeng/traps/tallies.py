@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from houfeng.traps.novelty import digest
+from houfeng.traps.addresses import digest
 from houfeng.traps.patterns import Pattern
 
 _FIRST_PROBE = 4  # so that a single chain ends where it is cut

@@ -11,7 +11,7 @@ import houfeng
 from tests.support.jobs import crawl
 
 SERVED = {}  # host -> Case
-MOST = 12_000  # requests, after which every site answers 404, so that each run ends
+MOST = 4000  # requests, after which every site answers 404, so that each run ends
 
 
 @dataclass
