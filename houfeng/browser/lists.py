@@ -171,8 +171,8 @@ def following(before: Request, last: Request, turns: int) -> Request | None:
         return None
     counted = False
     for at in range(1, len(new), 2):
-        if old[at] != new[at] and len(new[at]) < _STAMP:
-            if not (old[at].isdigit() and new[at].isdigit()) or (step := int(new[at]) - int(old[at])) <= 0:
+        if old[at] != new[at] and len(new[at]) < _STAMP and "." not in old[at] + new[at]:
+            if (step := int(new[at]) - int(old[at])) <= 0:
                 return None
             if int(new[at]) > step * (turns + 1) + 1:  # an item's id, which only the reply can tell
                 return None

@@ -44,7 +44,7 @@ class Render:
             await self._keep_markup()
             if traffic.document.status < 400:
                 await self._turn_pages()
-            found.failed, found.withheld = traffic.failures, traffic.withheld
+            found.failed, found.missing, found.withheld = traffic.failures, traffic.missing, traffic.withheld
         finally:
             session.end()
 

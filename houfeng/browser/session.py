@@ -48,9 +48,8 @@ class Session:
         try:
             await asyncio.wait_for(self.tab.rest(hurry), self.task.timeout or None)
         except TimeoutError:
-            waited_for = self.traffic.abandon()
+            self.traffic.abandon(late=True)
             await self.answered(self.tab.rest(hurry=False))
-            self.found.gaps += [f"browser.timeout passed while waiting for {url}" for url in waited_for[:1]]
         self.view = await self.run(View, "look", MAY_TURN)
 
     async def make(self, move: Move) -> None:

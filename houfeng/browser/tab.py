@@ -45,7 +45,7 @@ class Tab:
         self.crashed = asyncio.Event()
         self._url = self._user_agent = ""
         self._open: dict[str, float] = {}  # request -> until when it is waited for
-        self._activity = 0
+        self._activity = 0  # counts replies and navigations
         self._changed = asyncio.Event()
         devtools.listeners[session] = self._event
 
@@ -100,7 +100,7 @@ class Tab:
         """Wait until no request is open and the page does not change. With `hurry`, its slow timers run too."""
         hurries = _HURRIES * hurry
         while True:
-            while (wait := max(self._open.values(), default=0) - time.monotonic()) > 0:
+            while (wait := self._open_for()) > 0:
                 self._changed.clear()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._changed.wait(), min(wait, _GRACE))
@@ -108,12 +108,16 @@ class Tab:
             activity = self._activity
             try:
                 await self.run(object, "rest")
-                if activity == self._activity and not (hurries and await self.run(bool, "hurry")):
-                    return
-                hurries -= activity == self._activity
+                if activity == self._activity and self._open_for() <= 0:
+                    if not (hurries and await self.run(bool, "hurry")):
+                        return
+                    hurries -= 1
             except CommandError:
                 if activity == self._activity:  # else it has gone to another page meanwhile
                     raise
+
+    def _open_for(self) -> float:
+        return max(self._open.values(), default=0) - time.monotonic()
 
     def halt(self) -> None:
         self.handler = None
@@ -121,6 +125,7 @@ class Tab:
 
     def answer(self, event: dict[str, Any], **reply: Any) -> None:
         self.devtools.send("Fetch.fulfillRequest", self._session, requestId=event["requestId"], **reply)
+        self._activity += 1
         self._wait_for(event.get("networkId"), _GRACE)
 
     def refuse(self, event: dict[str, Any]) -> None:
@@ -135,7 +140,6 @@ class Tab:
             self._changed.set()
 
     def _begin(self, request: str, seconds: float) -> None:
-        self._activity += 1
         self._open[request] = max(self._open.get(request, 0), time.monotonic() + seconds)
 
     def _event(self, name: str, event: dict[str, Any]) -> None:

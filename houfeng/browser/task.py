@@ -67,6 +67,7 @@ class Task:
     timeout: float = 30.0
     max_turns: int = 1000
     done: set[int] = field(default_factory=set)  # the lists and menus that other pages of the site have too
+    stalled: set[int] = field(default_factory=set)  # the requests that the site has left unanswered; it is added to
     memo: Replies = field(default_factory=lambda: Replies(32_000_000))  # the data for a second pass over the list
     # Both are asked after each turn, with its links: whether to leave this list, and whether to leave the page.
     is_known: Callable[[list[str]], bool] = lambda urls: False
@@ -87,6 +88,7 @@ class Rendering:
     reloads: int = 0
     goes_on: bool = False  # beyond `max_turns`
     failed: list[str] = field(default_factory=list)  # the site's own data that did not come
+    missing: list[str] = field(default_factory=list)  # whatever else did not, which may not matter
     withheld: list[str] = field(default_factory=list)  # posts that might have changed something
     gaps: list[str] = field(default_factory=list)  # other reasons why it may not be whole
     done: set[int] = field(default_factory=set)  # for later tasks

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from base64 import b64decode, b64encode
+from collections import Counter
 from typing import Any, Literal
 from urllib.parse import unquote_plus, urlsplit
 
@@ -16,6 +17,8 @@ MOST_REQUESTS = 400  # for one load or one turn
 LARGEST_REPLY = 32_000_000
 _MOST_NAVIGATIONS = 5
 _ATTEMPTS = 3
+_MOST_REPEATS = 3  # of one request in one load or turn
+_STALLED_SECONDS = 2  # for a request like one that was waited for in vain before
 _PASSING = (500, 502, 504, status.CONNECT_FAILED, status.CONNECTION_LOST, status.TIMED_OUT)
 _FAILURES = (*_PASSING, 429, 503)
 
@@ -25,6 +28,7 @@ _PAGED = re.compile(
     r"|__EVENTTARGET\W+[\w$:]*(?:page|next)|__EVENTARGUMENT\W+Page",
     re.I,
 )
+_STAMP = re.compile(r"\d{10,}")
 _FILE = re.compile(r"\.(?:json|xml|[sj]?html?|md|txt)$")
 _MUTATION = re.compile(r'"query"\s*:\s*"\s*mutation')
 _FIELD = re.compile(r'([\w$-]{1,50})"?\s*[=:]\s*"?([^&",}]{0,100})')
@@ -50,7 +54,7 @@ class Traffic:
         self._slots = asyncio.Semaphore(IN_FLIGHT)
         self._tasks: dict[asyncio.Task[None], dict[str, Any]] = {}
         self._asked: set[str] = set()  # since the page was last loaded
-        self._loaded_from: set[tuple[str, str]] = set()  # method and address, without numbers
+        self._loaded_from: set[str] = set()
         self._cookies: set[str] = set()  # each name=value that the crawl knows of
         self._scripts_set_cookies = False
         self.document = task.response  # the reply that the tab shows
@@ -58,25 +62,30 @@ class Traffic:
         self.left_for: list[str] = []  # where the page wanted to go
         self.embeds: list[str] = []
         self.failures: list[str] = []  # the site's own data that did not come
+        self.missing: list[str] = []  # whatever else did not, which may not matter
+        self._stalled = task.stalled
         self.withheld: list[str] = []  # requests for data that might have changed something
         self.begin("load")
 
     def begin(self, phase: Literal["load", "turn", "rows"], sure: bool = True) -> None:
         """After a press that is not `sure` to turn a page, a request must itself look like one for a list."""
         self._sure = sure
+        self._repeats: Counter[str] = Counter()
         self._phase, self._budget, self._navigations = phase, MOST_REQUESTS, _MOST_NAVIGATIONS
         self.data: list[tuple[Request, Response]] = []  # the replies of this phase that may hold a list
         if phase == "load":
             self._served = False
             self._asked.clear()
 
-    def abandon(self) -> list[str]:
-        """Refuse what is still open, and return its URLs."""
+    def abandon(self, late: bool = False) -> None:
+        """Refuse what is still open."""
         unanswered = [event for task, event in self._tasks.items() if task.cancel()]
         for event in unanswered:
             self._tab.refuse(event)
         self._budget = 0
-        return [event["request"]["url"] for event in unanswered]
+        for asked in (event["request"] for event in unanswered if late):
+            self.failures.append(f"{asked['url']}: no reply within browser.timeout")
+            self._stalled.add(hash(_place(asked["method"], asked["url"])))
 
     def window_opened(self, url: str) -> None:
         self.left_for.append(url)
@@ -156,7 +165,10 @@ class Traffic:
         code = request.method == "GET" and bool(_CODE.match(request.url))
         if not (code or kind in ("Script", "Stylesheet", "XHR", "Fetch", "Preflight")):
             return None
-        if self._phase == "rows" and not code:
+        if (self._phase == "rows" and not code) or "event-stream" in request.headers.get("accept", ""):
+            return None
+        self._repeats[name := _STAMP.sub("", _key(request))] += 1
+        if self._repeats[name] > _MOST_REPEATS:  # a poll
             return None
         if not (code or self._reads(request)):
             self.withheld += [request.url] * (request.method == "POST" and self._client.same_site(request.url))
@@ -181,7 +193,7 @@ class Traffic:
                 return False
         elif (posted or self._phase != "load") and not paged and client.acts(request.url):
             return False
-        own, place = client.same_site(request.url), (request.method, re.sub(r"\d+", "", address))
+        own, place = client.same_site(request.url), _place(request.method, address)
         if self._phase == "load" and (own or not posted):
             self._loaded_from.add(place)
         if place in self._loaded_from or named or (paged and own):
@@ -196,25 +208,34 @@ class Traffic:
         self._asked.add(key)
         if not (response := self._memo.get(key) if fresh else None):
             response = await self._fetch(request, use)
-            if self._client.same_site(request.url) and (response.status in _FAILURES or response.truncated):
-                self.failures += [request.url] * (use != "page")
+            if response.status < 0 or response.status in _FAILURES or response.truncated:
+                self._note_failure(request, response, use)
             elif fresh:
                 self._memo.keep(key, response)
         self._note_cookies(response)
         return response
 
+    def _note_failure(self, request: Request, response: Response, use: Use) -> None:
+        why = "cut short" if response.truncated else status.MEANING.get(response.status, f"status {response.status}")
+        expected = response.status in status.DISREGARDED or hash(_place(request.method, request.url)) in self._stalled
+        weighs = use != "page" and self._client.same_site(request.url) and (self._phase == "turn" or not expected)
+        (self.failures if weighs else self.missing).append(f"{request.url}: {why}")
+
     async def _fetch(self, request: Request, use: Use) -> Response:
         """The site's own data is asked for again after a failure. Another site's gets a third of the time."""
         own = self._client.same_site(request.url)
         again = own and use == "data" and (request.method == "GET" or self._phase == "turn")
+        stalls = hash(_place(request.method, request.url)) in self._stalled
+        patience = _STALLED_SECONDS if stalls else None if own else self._timeout / 3 or None
         for attempt in range(_ATTEMPTS if again else 1):
             if attempt:
                 await self._client.pause()
             try:
-                async with self._slots, asyncio.timeout(None if own else self._timeout / 3 or None):
+                async with self._slots, asyncio.timeout(patience):
                     response = await self._client.fetch(request, use)
             except TimeoutError:
-                return Response(0)
+                self._stalled.add(hash(_place(request.method, request.url)))
+                return Response.failure(status.TIMED_OUT, "")
             if response.status not in _PASSING:
                 break
         return response
@@ -253,6 +274,12 @@ class Traffic:
                 self._scripts_set_cookies = True
                 domain = f"; Domain={cookie['domain']}" * cookie["domain"].startswith(".")
                 self._client.set_cookie(f"{pair}; Path={cookie['path']}{domain}")
+
+
+def _place(method: str, url: str) -> str:
+    """The same for requests that differ only in their queries and numbers."""
+    _, _, host, path = url.partition("?")[0].split("/", 3)
+    return f"{method} {host} {re.sub('[0-9]+', '', path)}"
 
 
 def _key(request: Request) -> str:

@@ -14,12 +14,14 @@ from houfeng.frontier.records import DONE, DROPPED, DUE, REFUSED
 from houfeng.link import Link
 from houfeng.processors.prefetch.robots import stored_rules
 from houfeng.processors.write.records import iso_time
-from houfeng.reasons import Reason, reason, said
+from houfeng.reasons import TEXTS, Reason, reason, said
 from houfeng.scope.scope import Scope
 from houfeng.scope.urls import normalize, target_of
 from houfeng.storage import keys
 
 _NOTES = {"cutShort": "cut-short", "lenTrunc": "cut-short", "timeTrunc": "cut-short", "nofollow": "nofollow"}
+_NOTES |= {"unfinished": "unfinished", "renderCut": "render-cut", "challenge": "challenge"}
+_RENDERING = {"rendered": "rendered", "notRendered": "not-rendered", "needsBrowser": "needs-browser"}
 
 
 class Fate(msgspec.Struct):
@@ -133,6 +135,10 @@ def _noted(notes: str) -> list[Reason]:
         kind, _, step = note.partition(":")
         if note in _NOTES:
             causes.append(reason(_NOTES[note]))
+        elif kind in _RENDERING and f"page-{step}" in TEXTS:
+            causes.append(reason(_RENDERING[kind], reason(f"page-{step}")))
+        elif kind in ("turns", "repeated") and step.isdecimal():
+            causes.append(reason(kind, count=int(step)))
         elif kind.endswith("Error"):
             causes.append(reason("step-raised", step=step))
         else:

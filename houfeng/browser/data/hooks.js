@@ -106,9 +106,11 @@ for (const name of ["clearTimeout", "clearInterval"]) {
 const pending = (longest, deepest) =>
   [...timers].filter(([, timer]) => timer.delay <= longest && timer.depth < deepest && !timer.runs);
 
+let loadingFor = 0;
+
 /** Wait until the page has loaded, a frame has passed without a change, and no short timer is left. */
 async function rest() {
-  while (document.readyState !== "complete") await sleep(10);
+  while (document.readyState !== "complete" && loadingFor++ < 300) await sleep(10); // a late document.write never ends
   for (const began = now(); now() - began < RESTLESS; ) {
     const before = changes;
     await Promise.race([new Promise(native.frame), sleep(500)]);

@@ -30,7 +30,7 @@ log = logging.getLogger("houfeng")
 
 _FIRST_SPELL = 60.0  # seconds for which a list is turned before its items get their turn; each next spell is doubled
 _POLL_TURNS = 10  # of a list in a crawl that follows an event, which wants only the latest
-_NEW_TEXT = 40  # characters
+_NEW_TEXT = {True: 100, False: 50}  # characters, by whether the page has content of its own
 _REMEMBERED = 5000  # links, lines, lists and menus of one site
 
 
@@ -73,7 +73,7 @@ class Renders:
         self._take(page, evidence, found)
         if evidence.causes and (added or not found.failed):
             self._experience.learn(page.url, evidence, added)
-        self._account(page, task, found, added)
+        self._account(page, task, found, lacking=not (added or evidence.content))
         return None
 
     def _task(self, page: Page, evidence: Evidence, order: CrawlOrder, client: RenderClient) -> Task:
@@ -93,6 +93,7 @@ class Renders:
             shared_replies(crawl).keep(page.url, page.response)  # for its routes
         task = Task(page.url, _in_its_encoding(page), client, evidence.blank, settings.timeout, settings.max_turns)
         task.breaks_off, task.memo = breaks_off, self._memos.pop(page.url, task.memo)
+        task.stalled = self._shown_on(page.host)
         if order.event:
             task.max_turns = min(task.max_turns, _POLL_TURNS)
         if not page.link.previous:
@@ -134,7 +135,7 @@ class Renders:
         if evidence.content:
             lines -= {undated(anchor) for anchor in found.links.values()}
             links = list(filter(self._is_new, links))
-        return bool(links) or sum(map(len, lines)) >= _NEW_TEXT or (evidence.blank and bool(lines))
+        return bool(links) or sum(map(len, lines)) >= _NEW_TEXT[evidence.content] or (evidence.blank and bool(lines))
 
     def _take(self, page: Page, evidence: Evidence, found: Rendering) -> None:
         if found.markup and page.status < 300:
@@ -149,7 +150,8 @@ class Renders:
             if not continued or self._is_new(url):
                 page.add_link(url, hop="E")
 
-    def _account(self, page: Page, task: Task, found: Rendering, added: bool) -> None:
+    def _account(self, page: Page, task: Task, found: Rendering, lacking: bool) -> None:
+        """`lacking`: the page has no content of its own, and was given none."""
         key, counts = f"unfinished {page.url}", {"turns": found.turns, "repeated": found.repeated}
         page.notes += [f"{name}:{count}" for name, count in counts.items() if count]
         if page.unfinished:
@@ -158,10 +160,10 @@ class Renders:
             page.notes.append("unfinished")
             return
         self._state.pop(key, None)
-        gaps = found.gaps + [f"no reply from {url}" for url in found.failed]
+        gaps = found.gaps + found.failed + found.missing * lacking
         if found.goes_on and task.max_turns == page.site.browser.max_turns:
             gaps.append(f"the list goes on after {found.turns} turns")
-        if task.client.logged_in and not added:
+        if task.client.logged_in and lacking:
             gaps += [
                 f"while logged in, nothing is posted to {url} unless it is in scope.harmless" for url in found.withheld
             ]

@@ -1,0 +1,77 @@
+"""Learning a list's requests and links from its first pages."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from houfeng.browser.lists import Reply, Templates, following
+from houfeng.messages import Request, Response
+
+
+def after(first, second):
+    made = following(Request(f"http://h/{first}"), Request(f"http://h/{second}"), turns=2)
+    return made and made.url.removeprefix("http://h/")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "third"),
+    [
+        ("l?p=2&size=10", "l?p=3&size=10", "l?p=4&size=10"),
+        ("l?start=21&end=40", "l?start=41&end=60", "l?start=61&end=80"),
+        (
+            "l_02.json?_=1700000000001&r=0.53",
+            "l_03.json?_=1700000000002&r=0.1234567890",
+            "l_04.json?_=1700000000002&r=0.1234567890",
+        ),
+        ("l?p=2&r=0.5", "l?p=3&r=0.25", "l?p=4&r=0.25"),
+        ("l?after=5012", "l?after=5022", None),
+        ("l?before=30", "l?before=20", None),
+        ("l?p=2&sign=ab", "l?p=3&sign=cd", None),
+        ("next", "next", None),
+    ],
+)
+def test_only_a_page_number_or_an_offset_is_counted_on(first, second, third):
+    assert after(first, second) == third
+
+
+@given(
+    st.lists(st.integers(1, 10**6), min_size=4, max_size=8, unique=True),
+    st.sampled_from(["a/{}.html", "#/v?id={}", "1/{}"]),
+)
+def test_a_template_that_is_learnt_gives_the_links_that_the_page_would(ids, form):
+    records = Reply(
+        Response(
+            200,
+            {},
+            "cb(" + json.dumps({"rows": [{"id": n, "top": 1, "title": f"通知公告第{n}号"} for n in ids]}) + ");",
+        )
+    ).records
+    links = {"http://h/" + form.format(n): f"通知公告第{n}号" for n in ids}
+    templates = Templates()
+    templates.learn(records, dict(list(links.items())[:3]))
+    assert dict(map(templates.link, records)) == links
+
+
+def test_a_record_of_another_kind_gets_no_link():
+    records = [{"id": str(n), "title": f"Story {n}", "type": "text"} for n in (11, 12)]
+    templates = Templates()
+    templates.learn(records, {f"http://h/a/{each['id']}": each["title"] for each in records})
+    assert templates.link({"id": "13", "title": "Story", "type": "text"}) == ("http://h/a/13", "Story")
+    assert templates.link({"id": "13", "title": "Story", "type": "video"}) is None
+    assert templates.link({"id": "13", "title": "Story", "type": "text", "outUrl": "http://x/"}) is None
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            [*'[]{}(),:"<>\0\x01é=', "<a href=", '"a":', "http://[", "<?xml ", "<html>", "\\ud800", "1", " "]
+        )
+    )
+)
+def test_any_reply_can_be_read(pieces):
+    for text in ("".join(pieces), '["<a href=x>' + "".join(pieces) + '"]'):
+        reply = Reply(Response(200, {}, text))
+        assert all(url.startswith("http") for url in reply.anchors("http://h/"))
+        assert isinstance(reply.images("http://h/"), list)
