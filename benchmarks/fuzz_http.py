@@ -18,14 +18,16 @@ from pathlib import Path
 
 import brotli
 
+from houfeng.actions.markup import marked_links
+from houfeng.actions.urls import action_in
 from houfeng.controller.retries import retry_after
 from houfeng.http.codings import decode_content
 from houfeng.http.cookies import Cookies
 from houfeng.link import Link
-from houfeng.processors import gist
 from houfeng.processors.prefetch import robots_txt as robots
 from houfeng.scope.canonical import canonical
 from houfeng.scope.urls import resolve
+from houfeng.traps import content
 from tests.support.replies import check_reply, extracted
 
 URL = "http://site.test/a/index.html"
@@ -92,8 +94,12 @@ def extractors(wire: bytes) -> None:
         for href in hrefs[:30]:
             if url := resolve(found.base, href, page.decoded[0]):
                 assert url.isascii() and url.isprintable() and " " not in url and canonical(url)
+                action_in(url, URL)
                 assert len(Link(url, wording=found.wording, href=href).anchor) <= 300
-    gist.words(page), gist.figures(page)
+    if content.has_text(page):
+        content.read(page)
+    if page.tree is not None:
+        marked_links(page.tree, URL)
     retry_after(reply.headers)
     cookies = Cookies()
     cookies.learn(URL, "site.test", reply.headers.get("set-cookie", ""))

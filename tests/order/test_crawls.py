@@ -21,7 +21,7 @@ def test_a_new_order_runs_as_it_is(tmp_path):
     with Site({"/": html()}) as site:
         jobs.houfeng("new", "my.yaml", "--seed", site.url, "--contact", "ops@example.org", cwd=tmp_path)
         assert jobs.houfeng("crawl", "my.yaml", cwd=tmp_path).returncode == 0
-    assert jobs.archived(tmp_path / "jobs/my") == [site.url]
+    assert jobs.archived(tmp_path / "jobs/my") == [site.url, site.url + "favicon.ico"]
     assert "ops@example.org" in site.requests[0].headers["user-agent"]
 
 
