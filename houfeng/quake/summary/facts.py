@@ -32,9 +32,7 @@ def stating(reader: Reader, themes: Mapping[str, list[Theme]], quoted: Sequence[
         slots = dict.fromkeys([*holders[:_PAGES], *(latest[-_PAGES:] if origin else latest[:_PAGES]), *quoted])
         told = [each for slot in slots for each in reader.sentences(slot) if name in each.topics]
         found[name] = [
-            each
-            for each in told
-            if (each.main_shock and "aftershocks" not in each.topics if origin else each.is_pointed)
+            each for each in told if (each.main_shock and "aftershocks" not in each.topics if origin else each.touches)
         ]
     return found
 
@@ -43,7 +41,12 @@ def best(name: str, sentences: list[Sentence], present: Present, language: str) 
     """Of a fixed fact, the value that most stories give; of any other, the newest that is not just a part."""
     known = sentences
     sentences = [
-        each for each in known if each.quotable and present.agrees(each) and not is_outgrown(name, each, known)
+        each
+        for each in known
+        if each.quotable
+        and (each.is_pointed or name in QUAKE[:2])
+        and present.agrees(each)
+        and not is_outgrown(name, each, known)
     ]
     if name in _NUMBERED:
         counted = [each for each in sentences if (each.topics[name].amount or 0) >= FEW]

@@ -67,6 +67,7 @@ class Sections:
         ]
         read = [*known, *(each for slot in dict.fromkeys(slots) for each in self._reader.sentences(slot))]
         last_counts = [newest[name] for name in _LASTING if name in newest and newest[name].is_counted]
+        last_counts += [newest["response"]] if "response" in newest else []
         pools: list[dict[Sentence, float]] = [{} for _ in self._vectors]
         for each in {each.text: each for each in sorted(read, key=lambda each: -(each.time or 0))}.values():
             fits = self._fits(each, present) if each.quotable else {}

@@ -516,8 +516,7 @@
     <Word>
       <MainWord>国际援助</MainWord>
       <SameWord>人道主义</SameWord>
-      <SameWord>humanitarian</SameWord> <SameWord>international aid</SameWord>
-      <SameWord>foreign aid</SameWord>
+      <SameWord>humanitarian</SameWord> <SameWord>aid</SameWord>
     </Word>
     <Word>
       <MainWord>保险</MainWord>
