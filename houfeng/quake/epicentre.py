@@ -21,7 +21,9 @@ def epicentre(matcher: EventMatcher, facts: Sequence[dict[str, Any]]) -> dict[st
         return {"latitude": event.latitude, "longitude": event.longitude, "basis": "order", "place": None}
     named = lookup(event.place)
     places = [*matcher.epicentres, *(named if len(named) == 1 else ())]
-    seat = next((place for place in places if place.precision not in ("country", "province")), None)
+    wide = [place for place in places if place.precision in ("country", "province")]
+    fine = (place for place in places if place not in wide and all(each.contains(place) for each in wide))
+    seat = next(fine, None)  # 四川省青岚县 is not the 岚县 of another province
     for text in (fold(each["text"]) for each in facts if each["topic"] == "epicentre"):
         latitude, longitude = _degrees(_LATITUDE, text), _degrees(_LONGITUDE, text)
         if latitude is None or longitude is None or abs(latitude) > 90 or abs(longitude) > 180:

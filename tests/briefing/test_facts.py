@@ -234,6 +234,7 @@ def test_both_documents_hold_every_fact_the_issuer_and_added_words(tmp_path):
         ({"latitude": 25.7, "longitude": 99.9}, STATED["epicentre"][0], ("order", 25.7, 99.9)),
         ({}, STATED["epicentre"][0], ("report", 25.67, 99.87)),
         ({}, "震中位于北纬52.67度，东经99.87度。", ("seat", 25.673, 99.957)),
+        ({"place": "四川省青岚县"}, STATED["epicentre"][0], ("report", 25.67, 99.87)),
         ({"latitude": -17.9, "longitude": 179.9}, STATED["depth"][0], ("order", -17.9, 179.9)),
         ({"latitude": -90, "longitude": 0}, STATED["depth"][0], ("order", -90, 0)),
     ],

@@ -71,7 +71,9 @@ def _in_words(latest: Figures, summed: set[str], say: Wording) -> str:
         parts.append(say.figure(field, figure) + remark)
     who = "" if all_summed else _authority(first)
     opening = say(
-        f"{'as of' if first['as_of'] else 'by report'}{' from' if who else ''}", time=say.time(_moment(first)), who=who
+        f"{'as of' if _is_timed(first) else 'by report'}{' from' if who else ''}",
+        time=say.time(_moment(first)),
+        who=who,
     )
     return say("summed toll" if all_summed else "toll", opening=opening, figures=say("comma").join(parts))
 
@@ -86,8 +88,13 @@ def _moment(figure: dict[str, Any]) -> str:
     return figure.get("as_of") or figure.get("time") or figure["published"]
 
 
+def _is_timed(figure: dict[str, Any]) -> bool:
+    """Whether its time is that of a count, not of a report. One that the officer set has no report."""
+    return bool(figure["as_of"] or not figure["quote"])
+
+
 def _dated(figure: dict[str, Any], say: Wording) -> str:
-    return say("until" if figure["as_of"] else "reported", time=say.time(_moment(figure)))
+    return say("until" if _is_timed(figure) else "reported", time=say.time(_moment(figure)))
 
 
 def _key_figures(latest: Figures, summed: set[str], doubtful: list[dict[str, Any]], say: Wording) -> Iterator[Block]:

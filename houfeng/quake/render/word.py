@@ -52,8 +52,7 @@ _STYLES = {  # points of type, line, space before and space after; colour; align
     "Heading 2": (11, 17, 9, 3, INK, Align.LEFT),
     "List Bullet": (10.5, 17, 0, 3, INK, Align.LEFT),
     "Note": (8.5, 13, 5, 4, FAINT, Align.LEFT),
-    "Picture": (10.5, None, 8, 0, INK, Align.CENTER),
-    "Caption": (8.5, 13, 2, 8, FAINT, Align.CENTER),
+    "Picture": (10.5, None, 8, 8, INK, Align.CENTER),
     "Cell": (9, 13.5, 2.5, 2.5, INK, Align.LEFT),
     "Tile": (9, 13, 4, 0, INK, Align.CENTER),
     "Tile Value": (17, 24, 0, 0, ALERT, Align.CENTER),
@@ -213,13 +212,14 @@ class _Writer:
 
     def _chart(self, chart: Chart) -> None:
         paragraph = self._fill(self.document.add_paragraph(), "Picture", [])
-        paragraph.paragraph_format.keep_with_next = True
+        paragraph.paragraph_format.keep_together = True
         scale = (_WIDTH - 1) / sum(drawing.width for drawing in chart.drawings)
         for drawing in chart.drawings:
             picture = paragraph.add_run().add_picture(BytesIO(png(drawing)), Mm(drawing.width * scale))
             picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
             picture._inline.docPr.set("descr", printable(chart.caption))
-        self._fill(self.document.add_paragraph(), "Caption", [Run(chart.caption)])
+        paragraph.add_run().add_break()  # in a paragraph of its own, LibreOffice may leave it for the next page
+        self._fill(paragraph, "Picture", [Run(chart.caption, style="faint")])
 
 
 def _xml(markup: str) -> Any:

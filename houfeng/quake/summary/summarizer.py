@@ -14,7 +14,7 @@ from houfeng.quake.summary.quotes import quote
 from houfeng.quake.summary.rumours import rumours
 from houfeng.quake.summary.sections import Sections
 from houfeng.quake.summary.sentences import Reader, Sentence
-from houfeng.quake.summary.topics import TOPICS, clauses
+from houfeng.quake.summary.topics import MENDED, TOPICS, clauses
 from houfeng.quake.themes.dictionary import Dictionary, Theme
 from houfeng.quake.themes.index import WordIndex
 from houfeng.quake.toll import Toll
@@ -80,9 +80,9 @@ def _facts(newest: Mapping[str, Sentence], present: Present) -> list[dict[str, A
         if sentence := newest.get(name):
             stated = sentence.topics[name]
             clause = clauses(sentence.text)[stated.clause].rstrip("，；;,。 ").strip()
-            dated = {"state": not present.is_recent(sentence.time), "count": present.is_early(sentence.time)}.get(
-                TOPICS[name].course, False
-            )
+            lapses = TOPICS[name].course == "state" and not MENDED.search(sentence.folded)
+            grows = TOPICS[name].course == "count"
+            dated = (lapses and not present.is_recent(sentence.time)) or (grows and present.is_early(sentence.time))
             told = {"topic": name, "clause": clause, "amount": stated.amount, "dated": dated}
             found.append(told | quote(sentence.text, sentence.page, sentence.cut))
     return found
