@@ -15,7 +15,7 @@ from houfeng.charts.shapes import FAINT, INK, Area, Box, Dot, Drawing, Label, Li
 _LAND = Path(__file__).parents[1] / "daemon" / "static" / "map" / "land-50m.json"  # the console's
 _KM = 111.2  # in a degree of latitude
 _SEA, _GROUND, _COAST, _MARK = "#dcebf5", "#f7f5ef", "#a9bfce", "#c0392b"
-_MOST_NAMES = 14
+_MOST_NAMES = 11
 _RINGS = (10, 20, 25, 50, 100, 200, 250, 500, 1000)
 
 

@@ -1,17 +1,18 @@
 """The quake itself, its impact and the response: a quoted sentence for each item, and the locator map."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import hypot
 from typing import Any
+from unicodedata import normalize
 
 from houfeng.charts.locator import locator_map, offset
 from houfeng.charts.shapes import Drawing, Point
+from houfeng.quake.areas import english_names
 from houfeng.quake.render.blocks import Block, Chart, Column, Heading, Run, Table
 from houfeng.quake.render.wording import Wording
 from houfeng.quake.summary.facts import IMPACT, QUAKE, RESPONSE
 from houfeng.text.places import Place, all_places
-from houfeng.text.places.queries import LATIN
 
 _WIDE, _CLOSE = 700, (70, 140, 280)  # kilometres from a map's centre to its top
 _LEVELS = {"country": 0, "province": 1, "prefecture": 2, "city": 2, "county": 3}
@@ -61,7 +62,7 @@ def _maps(centre: Point, english: bool) -> list[Drawing]:
 
     def named(places: list[Place]) -> Iterator[tuple[str, Point]]:
         for each in places:
-            if name := _latin().get(each.code) if english else each.short:
+            if name := _in_english(each) if english else each.short:
                 yield name, (each.lon, each.lat)
 
     by_size = sorted(towns[1:40], key=lambda each: _LEVELS[each.level])
@@ -71,10 +72,7 @@ def _maps(centre: Point, english: bool) -> list[Drawing]:
     ]
 
 
-@cache
-def _latin() -> dict[str, str]:
-    """By a place's code: its English name, else its pinyin."""
-    rows = (line.split("\t") for line in LATIN.read_text("utf-8").splitlines())
-    return {
-        code: next((each for each in names if not each.islower()), names[0].title()) for code, *names in rows if names
-    }
+def _in_english(place: Place) -> str:
+    """Without the accents that the font lacks."""
+    name = next(iter(english_names(place)), "").replace("ı", "i")
+    return normalize("NFKD", name).encode("ascii", "ignore").decode()

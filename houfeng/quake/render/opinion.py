@@ -55,7 +55,7 @@ def tracking(report: dict[str, Any], say: Wording) -> Iterator[Block]:
             [[Run(_period(span, say))], [Run(say.number(span["count"]))], _headline(span["page"], say)]
             for span in sorted(busiest, key=lambda span: span["start"])
         ]
-        yield Table([Column(say("period"), 3.4), Column(say("mentions"), 1.2, True), Column(say("typical"), 6)], rows)
+        yield Table([Column(say("period"), 3.4), Column(say("mentions"), 1.4, True), Column(say("typical"), 6)], rows)
         if len(busiest) < len(theme["spans"]):
             yield Paragraph([Run(say("busiest", some=len(busiest), all=len(theme["spans"])))], "note")
 
@@ -93,7 +93,7 @@ def _concerns(concerns: list[dict[str, Any]], say: Wording) -> Table:
         ]
         for each in concerns
     ]
-    return Table([Column(say("concern"), 2.2), Column(say("headlines"), 1.2, True), Column(say("typical"), 6.5)], rows)
+    return Table([Column(say("concern"), 2.2), Column(say("headlines"), 1.4, True), Column(say("typical"), 6.5)], rows)
 
 
 def _rumours(rumours: list[dict[str, Any]], say: Wording) -> Table:
@@ -110,7 +110,7 @@ def _words(words: list[dict[str, Any]], listed: int, say: Wording) -> Table:
         [[Run(each["word"])], *_numbers(say, each["count"], each["stories"]), _headline(each["page"], say)]
         for each in words[:listed]
     ]
-    counts = Column(say("mentions"), 1.2, True), Column(say("stories"), 1, True)
+    counts = Column(say("mentions"), 1.4, True), Column(say("stories"), 1, True)
     if rest := [each["word"] for each in words[listed:]]:
         rows.append([[Run(say("more words"))], [], [], [Run(say("comma").join(rest))]])
     return Table([Column(say("word"), 1.5), *counts, Column(say("typical"), 6.5)], rows)
@@ -127,7 +127,7 @@ def _stories(stories: list[dict[str, Any]], say: Wording) -> Block:
         ]
         for story in stories
     ]
-    counts = Column(say("reach"), 1.2, True), Column(say("outlets"), 1, True)
+    counts = Column(say("reach"), 1.4, True), Column(say("outlets"), 1, True)
     return Table([Column(say("headline"), 5), Column(say("first seen"), 3), *counts], rows)
 
 

@@ -69,7 +69,7 @@ def _in_words(latest: Figures, summed: set[str], say: Wording) -> str:
             notes.append(say(f"{figure['officer']['action']} mark").lower())
         remark = say("cited", source=say("cited apart").join(notes)) if notes else ""
         parts.append(say.figure(field, figure) + remark)
-    who = "" if all_summed else _authority(first)
+    who = "" if fields[0] in summed else _authority(first)
     opening = say(
         f"{'as of' if _is_timed(first) else 'by report'}{' from' if who else ''}",
         time=say.time(_moment(first)),

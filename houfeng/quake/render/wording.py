@@ -30,7 +30,8 @@ class Wording:
         self.zone = self.origin.tzinfo
         self.zone_name = self("beijing") if self.zone.tzname(None) == "UTC+08:00" else self.zone.tzname(None)
         names = [event["place"], *event["aliases"]]
-        self.place = next((name for name in names if bool(CHINESE.search(name)) != self.english), names[0])
+        self.place = next((name for name in names if bool(CHINESE.search(name)) != self.english), "")
+        self.place = self.place or _translated(names[0], self.english)
         self.size = self("size", magnitude=event["magnitude"]) if event["magnitude"] else ""
         self.title = self("title", place=self.place, size=self.size)
         self._struck = Struck(each["text"] for each in report["corrections"] if each["action"] == "strike_sentence")
@@ -97,6 +98,17 @@ class Wording:
         parts = filter(None, (shortened(cited["source"] or "", 30), self.time(cited["published"])))
         source = self("cited apart").join(parts) or self("unknown")
         return Run(self("cited", source=source), cited["url"], "faint")
+
+
+def _translated(place: str, english: bool) -> str:
+    """The place in the other language, as far as the gazetteer knows it."""
+    found = areas_in(place)
+    if len(found) != 1:
+        return place
+    if not english:
+        return found[0].full_name
+    wide = found[0].province or found[0].country
+    return ", ".join(name for each in dict.fromkeys((found[0], wide)) for name in english_names(each)[:1]) or place
 
 
 def shortened(text: str, length: int) -> str:

@@ -42,7 +42,7 @@ _CUT_OR_MENDED = (
     r"\b(?:cut|down(?:ed)?|blocked|blocking|closed|damaged|destroyed|disrupted|knocked out)\b"
 )
 # A thing that is only named on the way to something else.
-_ASIDE = "排查|检查|评估|鉴定|补助|用于|如果|的情况下|经费|针对|免于|逼近|没有发生"
+_ASIDE = "排查|检查|评估|鉴定|补助|用于|如果|的情况下|经费|针对|免于|逼近|没有发生|investigat|arrest"
 _NEED = (
     "[急亟]需|紧缺|短缺|告急|缺口|最[需缺]|缺[少乏水粮]|"
     r"\b(?:shortages?|(?:in|urgent(?:ly)?|desperate(?:ly)?) need(?:s|ed)?|lack|running (?:out|low)|desperate for)\b"
