@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from houfeng.errors import HoufengError
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 _CHUNK = 100  # items, at most, whose results are sent together
 
 

@@ -1,6 +1,7 @@
 """Issues, corrections and warnings, as the documents show them."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -21,7 +22,9 @@ OFFICIAL = report(
     "漾濞地震已致31人死亡",
     "记者从云南省应急管理厅获悉，截至3日15时，漾濞6.4级地震已造成31人死亡、140人受伤。",
 )
-WILD = report("blog.example.cn/1", "03T17:00", "漾濞地震死伤惨重", "漾濞地震已造成3000人死亡。")
+WILD = report(
+    "blog.example.cn/1", "03T17:00", "漾濞地震死伤惨重", "漾濞地震已造成3000人死亡。地震造成全州900万人受灾。"
+)
 
 
 def job_with(folder, records):
@@ -40,7 +43,7 @@ def test_the_headline_has_its_time_and_authority_and_a_doubtful_figure_stands_be
     data = write_report(order(), [FIRST, SECOND, OFFICIAL, WILD], tmp_path)
     for text in both_texts(tmp_path):
         assert "据云南省应急管理厅消息，截至3月3日15:00，地震已造成31人死亡、140人受伤。待核实：3,000人死亡" in text
-    assert "3000" not in str([each["text"] for each in quotes_in(data)])
+    assert not re.search("3000|900万", str([each["text"] for each in quotes_in(data)]))
 
 
 def test_a_new_issue_begins_when_something_changes_and_says_what(tmp_path):

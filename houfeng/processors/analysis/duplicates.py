@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from houfeng.order.model import CrawlOrder
+from houfeng.order import model
 from houfeng.page import Page
 from houfeng.processors.base import Processor
 from houfeng.quake.records import zone_of
@@ -20,7 +20,9 @@ class Duplicates(Processor):
     """In a crawl it decides page by page, and corrects earlier findings; under `houfeng analyze`, once at the end."""
 
     findings_only = whole_job = True
-    Settings = Matching
+
+    class Settings(Matching, model.Settings):
+        pass
 
     def start(self) -> None:
         self._zone, self._on_theme = zone_of(self.order.event), _theme_counter(self.order)
@@ -51,7 +53,7 @@ class Duplicates(Processor):
             record["duplicate_of"] = None if kept == index else name
 
 
-def _theme_counter(order: CrawlOrder) -> Callable[[str], int]:
+def _theme_counter(order: model.CrawlOrder) -> Callable[[str], int]:
     """The themes are the topic's keywords, and those of the briefing's dictionary only if the order asks for one."""
     if order.event or order.briefing.dictionary:
         from houfeng.quake.themes.dictionary import dictionary_for

@@ -20,14 +20,14 @@ _PART = 0.5  # a running total that is below this share of an earlier one is som
 _MOSTLY = 0.5  # of a sentence
 _CHANGED = re.compile("[提升调]升?至|调整为|提[升高]为|终止|raised|upgraded")
 _MONEY = ("loss", "donations")
-_NUMBERED = ("aftershocks", "forces", "supplies", "affected", "houses", "loss")  # a sentence with an amount is better
+_ORIGIN = ("epicentre", "depth")
 
 
 def stating(reader: Reader, themes: Mapping[str, list[Theme]], quoted: Sequence[int]) -> dict[str, list[Sentence]]:
     """For each topic, the sentences that state it: on pages with its themes, the newest, and the `quoted` slots."""
     latest, found = reader.index.newest(), {}
     for name in TOPICS:
-        origin = name in QUAKE[:2]  # where and how deep it struck is told by the first pages; all else by the last
+        origin = name in _ORIGIN  # where and how deep it struck is told by the first pages; all else by the last
         holders = reader.index.holders(themes[name], newest_first=not origin)
         slots = dict.fromkeys([*holders[:_PAGES], *(latest[-_PAGES:] if origin else latest[:_PAGES]), *quoted])
         told = [each for slot in slots for each in reader.sentences(slot) if name in each.topics]
@@ -39,35 +39,20 @@ def stating(reader: Reader, themes: Mapping[str, list[Theme]], quoted: Sequence[
 
 def best(name: str, sentences: list[Sentence], present: Present, language: str) -> Sentence | None:
     """Of a fixed fact, the value that most stories give; of any other, the newest that is not just a part."""
-    known = sentences
-    sentences = [
-        each
-        for each in known
-        if each.quotable
-        and (each.is_pointed or name in QUAKE[:2])
-        and present.agrees(each)
-        and not is_outgrown(name, each, known)
-    ]
-    if name in _NUMBERED:
-        counted = [each for each in sentences if (each.topics[name].amount or 0) >= FEW]
+    course, known = TOPICS[name].course, sentences
+    sentences = [each for each in known if each.quotable and (each.is_pointed or name in _ORIGIN)]
+    sentences = [each for each in sentences if present.agrees(each) and not is_outgrown(name, each, known)]
+    amounts = {each: each.topics[name].amount or 0 for each in sentences}
+    if course == "count":
+        counted = [each for each in sentences if amounts[each] >= max(FEW, _PART * max(amounts.values()))]
         sentences = counted or [each for each in sentences if each.placed and name != "forces"]
-    elif TOPICS[name].course == "state":
-        sentences = [
-            each for each in sentences if each.is_counted or each.focus > _MOSTLY or MENDED.search(each.folded)
-        ] or sentences
+    elif course == "state":
+        sentences = list(filter(_is_firm, sentences)) or sentences
     if not sentences:
         return None
-    amounts = {each: each.topics[name].amount or 0 for each in sentences}
-    top = max(amounts.values()) * (max(amounts.values()) >= FEW)
-    course = TOPICS[name].course
     if course == "fixed":
         votes = Counter(amounts.values())
         sentences = [each for each in sentences if votes[amounts[each]] == max(votes.values())]
-    else:
-        if course == "count":
-            sentences = [each for each in sentences if amounts[each] >= _PART * top]
-        newest = max(each.time or 0 for each in sentences)
-        sentences = [each for each in sentences if present.is_recent(each.time, newest)]
 
     def merit(each: Sentence) -> tuple[float, ...]:
         readable = bool(CHINESE.search(each.text)) == (language == "zh")
@@ -76,6 +61,10 @@ def best(name: str, sentences: list[Sentence], present: Present, language: str) 
         return each.time or 0, readable, amounts[each], each.prior
 
     return max(sentences, key=merit)
+
+
+def _is_firm(sentence: Sentence) -> bool:
+    return sentence.is_counted or sentence.focus > _MOSTLY or bool(MENDED.search(sentence.folded))
 
 
 def is_outgrown(name: str, sentence: Sentence, others: list[Sentence]) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -61,7 +60,7 @@ class Sections:
         cosines = np.array([self._index.cosines(vector) for vector in self._interests.values()])
         classes = np.where(cosines.max(axis=0) > 0, cosines.argmax(axis=0), -1)
         merits = cosines * _freshness(times, present)
-        searched = [] if self._default else merits  # the default sections' topics have found their pages
+        searched = merits[:0] if self._default else merits  # the default sections' topics have found their pages
         slots = [
             slot for row in searched for slot in np.argsort(-row, kind="stable")[:_PAGES].tolist() if row[slot] > 0
         ]
@@ -185,16 +184,18 @@ def _choose(pool: Mapping[Sentence, float], said: Sequence[Sentence], length: in
         if not any(cosines[row, other] > _REPEAT or _restates(sentence, everything[other]) for other in taken):
             taken.append(row)
             chosen.append(sentence)
-            told = Counter(name for each in chosen for name in each.topics)
-            covered = {name for name, times in told.items() if times >= _ENOUGH}
-            scores[
-                [not (each.is_counted or each.figures) and set() < each.topics.keys() <= covered for each in candidates]
-            ] = 0
-            scores[[each.page is sentence.page for each in candidates]] *= _SAME_PAGE
-            scores[[bool(each.topics) and each.topics.keys() <= sentence.topics.keys() for each in candidates]] *= (
-                _SAME_TOPIC
-            )
+            scores *= [_left_of(each, chosen) for each in candidates]
     return chosen
+
+
+def _left_of(candidate: Sentence, chosen: list[Sentence]) -> float:
+    """The share of its score that it keeps, now that the last of these has been chosen."""
+    topics, last = candidate.topics.keys(), chosen[-1]
+    covered = all(sum(name in each.topics for each in chosen) >= _ENOUGH for name in topics)
+    if topics and covered and not (candidate.is_counted or candidate.figures):
+        return 0
+    same_topic = topics and topics <= last.topics.keys()
+    return (_SAME_PAGE if candidate.page is last.page else 1) * (_SAME_TOPIC if same_topic else 1)
 
 
 def _restates(new: Sentence, said: Sentence) -> bool:

@@ -101,7 +101,8 @@ class Reader:
         self._any_sentence = any_sentence
         self.index, self.matcher = index, matcher
         self.struck = Struck()
-        self.rumoured: set[str] = set()
+        self.rumoured: set[str] = set()  # sentences
+        self.doubted: set[str] = set()  # the URLs of pages that give a wild toll
         self._names: list[str] = []
         self.passages = lru_cache(maxsize=_CACHED)(self._passages)
         self._sentences = lru_cache(maxsize=_CACHED)(self._read)
@@ -115,6 +116,8 @@ class Reader:
             self._sentences.cache_clear()
 
     def sentences(self, slot: int) -> list[Sentence]:
+        if self.index.page(slot)["url"] in self.doubted:
+            return []
         return [
             each for each in self._sentences(slot) if each.text not in self.struck and each.text not in self.rumoured
         ]

@@ -62,6 +62,7 @@ class Summarizer:
         present = Present(toll, reader.matcher.time, now, struck)
         rebutted = rumours(reader, self._vocabulary.rumours)
         reader.rumoured = {each["claim"]["text"] for each in rebutted}
+        reader.doubted = {each["url"] for each in toll.unverified if each["reason"] == "jump" and each["url"]}
         stating = facts.stating(reader, self._vocabulary.topics, quoted)
         newest = {name: last for name in TOPICS if (last := facts.best(name, stating[name], present, language))}
         slots = [*quoted, *reader.index.holders(self._vocabulary.casualties)[:_TOLL_PAGES]]
