@@ -234,13 +234,15 @@ def test_both_documents_hold_every_fact_the_issuer_and_added_words(tmp_path):
         ({"latitude": 25.7, "longitude": 99.9}, STATED["epicentre"][0], ("order", 25.7, 99.9)),
         ({}, STATED["epicentre"][0], ("report", 25.67, 99.87)),
         ({}, "震中位于北纬52.67度，东经99.87度。", ("seat", 25.673, 99.957)),
-        ({"place": "四川省青岚县"}, STATED["epicentre"][0], ("report", 25.67, 99.87)),
+        ({"place": "四川省青岚县"}, "青岚6.4级地震" + STATED["epicentre"][0], ("report", 25.67, 99.87)),
         ({"latitude": -17.9, "longitude": 179.9}, STATED["depth"][0], ("order", -17.9, 179.9)),
         ({"latitude": -90, "longitude": 0}, STATED["depth"][0], ("order", -90, 0)),
     ],
 )
 def test_the_map_says_what_its_mark_stands_on(tmp_path, event, text, expected):
-    point = write_report(order(event=EVENT | event), [told(text)], tmp_path)["epicentre"]
+    point = write_report(
+        order(event=EVENT | event), [told(text) | {"title": ""} if "place" in event else told(text)], tmp_path
+    )["epicentre"]
     assert (point["basis"], point["latitude"], point["longitude"]) == expected
     assert ("并非测定的震中" in both_texts(tmp_path)[0]) == (expected[0] == "seat")
 
