@@ -70,7 +70,10 @@ def _rebuild(order: CrawlOrder, job: JobFolder, before: int, count: int) -> None
                 _put(new_hub, key, value)
         _deal(old, new, central)
         serial = max(decode(store.get(keys.COUNTS) or b"")[0] for store in old)
+        unsettled = len({store.get(keys.SCOPE) for store in old}) > 1  # a shard was killed before it took its seeds in
         for index, store in enumerate(new):
+            if unsettled:
+                store.put(keys.SCOPE, b"?")
             store.commit()
             store.put(keys.COUNTS, encode((serial, sum(1 for _ in store.scan(keys.DUE)))))
             store.put(keys.TOTALS, encode(Totals(seconds=totals.seconds) if index else totals))
