@@ -102,7 +102,7 @@ class Courier:
         try:
             incoming, self.trouble = future.result(), None
         except Unreachable as error:
-            if not self.trouble:
+            if not self.trouble or self.trouble.code != "server-silent":
                 log.warning("paused: the server does not answer (%s)", error)
             incoming, self.trouble = None, reason("server-silent", detail=str(error))
         self._unpack(incoming)

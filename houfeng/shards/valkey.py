@@ -1,6 +1,7 @@
 """Between machines, through Valkey or Redis: a stream and consumer group for each shard, and an expiring lock."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +13,8 @@ from houfeng.shards.transport import LETTERS_AT_ONCE, Incoming, Outgoing, Unreac
 try:
     import redis
     from redis.backoff import NoBackoff
+    from redis.crc import key_slot
+    from redis.exceptions import ClusterCrossSlotError, NoPermissionError
     from redis.retry import Retry
 except ImportError:
     raise HoufengError("jobs on many machines need the extra `cluster`: pip install '.[cluster]'") from None
@@ -19,16 +22,10 @@ except ImportError:
 TIMEOUT = 1.5  # seconds for one call
 _GROUP = "owner"
 _KEPT_FOR = 7 * 86400  # seconds that the keys of a run outlive it
-
-
-@contextmanager
-def reaching() -> Iterator[None]:
-    try:
-        yield
-    except redis.AuthenticationError as error:
-        raise HoufengError(f"the server refused the password: {error}") from None
-    except (redis.RedisError, OSError) as error:
-        raise Unreachable(str(error)) from None
+_REFUSALS = (ClusterCrossSlotError, NoPermissionError)
+_PASSING = re.compile(
+    "MOVED|ASK|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|LOADING|BUSY|READONLY|NOREPLICAS|NOGROUP|OOM|MISCONF|EXECABORT|UNBLOCKED"
+)
 
 
 class ValkeyTransport:
@@ -46,20 +43,62 @@ class ValkeyTransport:
             ) from None
         self.run = run
         self._joined = False
+        self._settings = self.server.connection_pool.connection_kwargs
+        self._nodes = [(self._settings.get("host"), self._settings.get("port"))]  # of a cluster, the next to ask first
+        self._located: str | None = None  # the run whose node we are connected to
 
     def key(self, name: object) -> str:
-        return f"houfeng:{self.run}:{name}"
+        """The braces put all of a run's keys on one node of a cluster, where one transaction can reach them."""
+        return f"houfeng:{{{self.run}}}:{name}"
+
+    @contextmanager
+    def reaching(self) -> Iterator[None]:
+        """A fault that may pass raises Unreachable. A refusal that will not raises HoufengError."""
+        try:
+            if self._located != self.run:
+                self._locate()
+            yield
+        except redis.AuthenticationError as error:
+            raise HoufengError(f"the server refused the password: {error}") from None
+        except (redis.RedisError, OSError) as error:
+            self._located = None
+            said = str(error).rpartition("caused error: ")[2]  # a pipeline's message starts with the whole command
+            if type(error) in (redis.ResponseError, *_REFUSALS) and not _PASSING.match(said.lstrip("('\"")):
+                raise HoufengError(f"the server refused a command: {said}") from None
+            raise Unreachable(said) from None
+
+    def _locate(self) -> None:
+        """In a cluster, connect to the node that holds the run's keys. One node is asked, and next time another."""
+        self._connect_to(self._nodes[0])
+        self._nodes.append(self._nodes.pop(0))
+        try:
+            ranges = self.server.execute_command("CLUSTER", "SLOTS")
+        except redis.ResponseError:  # it is no cluster
+            ranges = []
+        slot, asked = key_slot(self.key("").encode()), self._settings.get("host")
+        for first, last, *holders in ranges:
+            nodes = [((host or b"").decode().strip("?") or asked, port) for host, port, *_ in holders]
+            self._nodes += [node for node in nodes if node not in self._nodes]
+            if first <= slot <= last:
+                self._connect_to(nodes[0])
+        self._located = self.run
+
+    def _connect_to(self, node: tuple[Any, Any]) -> None:
+        if "host" in self._settings and node != (self._settings["host"], self._settings.get("port")):
+            self._settings["host"], self._settings["port"] = node[0], node[1] or 6379
+            self.server.connection_pool.disconnect()
+            self.server.connection_pool.reset()
 
     def check(self) -> None:
         try:
-            with reaching():
+            with self.reaching():
                 self.server.ping()
         except Unreachable as error:
             raise HoufengError(f"cannot reach the server: {error}") from None
 
     def exchange(self, me: int, outgoing: Outgoing) -> Incoming:
         mine, notes = self.key(f"letters:{me}"), self.key("notes")
-        with reaching():
+        with self.reaching():
             joined, self._joined = self._joined, False  # after any failure, the server may have lost the group
             if not joined and me != HUB:
                 self._join(mine)

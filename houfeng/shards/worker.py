@@ -7,7 +7,8 @@ as well, so that even a server that forgets its locks cannot give a shard two ow
 import logging
 import signal
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from redis.exceptions import LockError
@@ -22,7 +23,7 @@ from houfeng.shards import notes
 from houfeng.shards.member import Member
 from houfeng.shards.team import run_file
 from houfeng.shards.transport import Unreachable
-from houfeng.shards.valkey import ValkeyTransport, reaching
+from houfeng.shards.valkey import ValkeyTransport
 from houfeng.supervisor.child import Child
 from houfeng.supervisor.supervisor import Supervisor
 
@@ -44,6 +45,7 @@ class Worker:
     def __init__(self, job: JobFolder, server: str) -> None:
         self._job = job
         self._transport = ValkeyTransport(server, "")
+        self._trouble = ""
         self._transport.check()
         self._await_run()
         self._count = job.shard_count()
@@ -59,13 +61,29 @@ class Worker:
             self._let_go_of_ended()
         return code
 
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            with self._transport.reaching():
+                yield
+        except Unreachable as error:
+            if str(error) != self._trouble:
+                log.warning("the server does not answer (%s)", error)
+            self._trouble = str(error)
+            raise
+        self._trouble = ""
+
     def _await_run(self) -> None:
         deadline = time.monotonic() + _WAIT_FOR_JOB
         while True:
-            with suppress(FileNotFoundError, Unreachable), reaching():
+            with suppress(FileNotFoundError):
                 self._transport.run = run_file(self._job).read_text()
-                if self._transport.server.hexists(self._transport.key("notes"), notes.HUB) and not self._has_ended():
-                    return
+                with suppress(Unreachable), self._reaching():
+                    if (
+                        self._transport.server.hexists(self._transport.key("notes"), notes.HUB)
+                        and not self._has_ended()
+                    ):
+                        return
             if time.monotonic() > deadline:
                 raise HoufengError(
                     f"no crawl of {self._job.path} waits for workers on this server; start one with "
@@ -84,7 +102,7 @@ class Worker:
         if now - self._tried >= _RENEW_EVERY:
             self._tried = now
             self._over = self._over or self._has_ended() or any(map(_failed, self._supervisor.children))
-            with suppress(Unreachable), reaching():
+            with suppress(Unreachable), self._reaching():
                 self._renew()
                 self._renewed = now
                 if not (self._over or self._supervisor.interrupted) and read_status(self._job).state != "stopping":
@@ -141,7 +159,7 @@ class Worker:
             holding = self._held.pop(index)
             holding.files.close()
             if time.monotonic() - self._renewed < _CLOSE_AFTER:
-                with suppress(Unreachable), reaching():
+                with suppress(Unreachable), self._reaching():
                     holding.lock.release()
 
 
