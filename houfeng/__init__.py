@@ -18,12 +18,14 @@ _HOMES = {
     "Job": "houfeng.api",
     "Link": "houfeng.link",
     "Page": "houfeng.page",
+    "PluginError": "houfeng.api",
     "Processor": "houfeng.processors.base",
     "Request": "houfeng.messages",
     "Response": "houfeng.messages",
     "Rule": "houfeng.scope.rule",
     "Settings": "houfeng.order.model",
     "load_order": "houfeng.order.load",
+    "start": "houfeng.api",
 }
 __all__ = list(_HOMES)
 

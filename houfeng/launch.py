@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from houfeng import plugins
+from houfeng.archive.lineage import awaits_baseline
 from houfeng.controller import order_changes
 from houfeng.controller.process import crawler
 from houfeng.errors import HoufengError
@@ -73,6 +74,10 @@ def run_job(
             from houfeng.frontier.upgrade import upgrade
 
             in_fork(lambda: upgrade(folder, order.scope.fold_case))
+        if awaits_baseline(folder):
+            from houfeng.archive.baseline import make_baseline
+
+            in_fork(lambda: make_baseline(folder))
         supervisor = Supervisor(folder, order, on_poll)
         if workers > 1 and (why := plugins.find("strategies", order.frontier.strategy).solitary):
             log.warning("the strategy %s runs in one worker, since %s", order.frontier.strategy, why)

@@ -70,6 +70,7 @@ class Response:
     duration: float | None = None  # without the wait for a connection, if the step that fetched it knows
     owed = 0.0  # seconds that the host must rest to keep to a bandwidth cap
     held = False  # the job had it already, so the host was not asked, and it is not written again
+    revisit = ""  # under --since, if the archive held its body already: server-not-modified or identical-payload-digest
     wire: Wire | None = None
 
     def __init__(self, status: int, headers: Mapping[str, str] | None = None, body: bytes | str = b"") -> None:

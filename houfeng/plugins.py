@@ -3,8 +3,11 @@
 import difflib
 import importlib.util
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, ClassVar, Literal, Protocol
 
 import msgspec
@@ -95,9 +98,25 @@ def create(kind: Kind, use: model.Use, order: model.CrawlOrder) -> Any:
     return plugin
 
 
+@contextmanager
+def standing_for(file: Path, classes: dict[str, type]) -> Iterator[None]:
+    """Meanwhile, these are found as if `file` held them."""
+    vars(module := ModuleType(key := _module_name(file.resolve()))).update(classes)
+    if classes:
+        sys.modules[key] = module
+    try:
+        yield
+    finally:
+        if classes:
+            del sys.modules[key]
+
+
+def _module_name(path: Path) -> str:
+    return f"houfeng_plugin:{path}".replace(".", "_")
+
+
 def _from_file(file: str, attribute: str) -> Any:
-    path = Path(file).resolve()
-    key = f"houfeng_plugin:{path}".replace(".", "_")
+    key = _module_name(path := Path(file).resolve())
     if key not in sys.modules:
         if not path.is_file():
             raise HoufengError(f"no such file: {path}")

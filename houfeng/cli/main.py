@@ -16,7 +16,7 @@ COMMANDS = {
     "status": "show how far a job is",
     "why": "say what became of a URL, and why",
     "verify": "check a job's WARC files",
-    "export": "write a job's findings as CSV, JSONL or GeoJSON",
+    "export": "write a job's findings or pages as CSV, JSONL or GeoJSON, or its archive as WACZ",
     "analyze": "run analysis processors over files",
     "train": "fit a title classifier from labelled titles",
     "compare": "replay a finished crawl under several strategies",

@@ -5,10 +5,12 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from houfeng.archive.captures import captures, index_parts
+from houfeng.archive.locator import Locator
+from houfeng.archive.stored import Unreadable
 from houfeng.job.folder import JobFolder
 from houfeng.job.status import read_status
 from houfeng.processors.write.verify import check
-from houfeng.processors.write.warc import index_parts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,8 +36,21 @@ def run(args: argparse.Namespace) -> int:
             faults += _report(path, path.stat().st_size, f"the file ends, but the index has a record at {last}")
     for name in indexed:
         faults += _report(folder.warcs / name, 0, "the file is missing")
+    faults += _check_originals(folder)
     print(f"{records:,} sound records in {len(files)} files; {faults or 'no'} fault{'s' * (faults != 1)}")
     return 1 if faults else 0
+
+
+def _check_originals(folder: JobFolder) -> int:
+    """The records that its revisits refer to, under --since."""
+    locator, faults = Locator(folder), 0
+    for capture in captures(folder):
+        try:
+            if capture.original and not locator.read(capture.original).holds(capture.digest):
+                raise Unreadable("it holds another payload")
+        except Unreadable as error:
+            faults += _report(folder.warcs / capture.filename, capture.offset, f"its original: {error}", capture.url)
+    return faults
 
 
 def _last_indexed(folder: JobFolder) -> dict[str, int]:

@@ -46,7 +46,7 @@ from houfeng.order.load import dump_order, load_order
 from houfeng.order.model import CrawlOrder
 from houfeng.processors.chain import Chain
 from houfeng.processors.resources import Resources
-from houfeng.processors.write.warc import write_index
+from houfeng.processors.write.warc import close_archive
 from houfeng.reporting import reports, why
 from houfeng.reporting.host_queues import host_queues
 from houfeng.reporting.left_behind import LeftBehind
@@ -294,7 +294,7 @@ class CrawlController:
         ending.conclude(status, self._state.ending, whole_job=self._shard.alone)
         self._write_reports(status)
         if self._shard.alone:
-            write_index(self.folder)
+            close_archive(self.folder, status)
         write_status(self._shard.home, status)
         self._shard.close(status)
         return status

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from houfeng import status
+from houfeng.archive.captures import index_part
 from houfeng.frontier.queues import Queues
 from houfeng.frontier.records import DUE, QUEUED, Entry
 from houfeng.http.sniff import declared_type
@@ -15,7 +16,7 @@ from houfeng.job.status import Totals
 from houfeng.page import Page
 from houfeng.processors.prefetch import robots
 from houfeng.processors.write.records import digits_time, iso_time
-from houfeng.processors.write.warc import index_part
+from houfeng.reporting.seed_totals import SeedTotals
 from houfeng.storage import keys
 from houfeng.storage.commit_log import AppendFile, CommitLog
 from houfeng.storage.findings_log import FindingsLog
@@ -60,6 +61,7 @@ class Recorder:
         self.last_commit = float(queues.store.get(_CLOCK) or 0)
         self.commit_log = CommitLog(job.path, queues.store)
         self.totals = stored_totals(queues.store, home.crawl_log, index_part(job, shard))
+        self._seed_totals = SeedTotals(queues.store)
         for row in self.commit_log.recover(alone=home.path == job.path):
             self._take_back(msgspec.convert(row, Row))
         self.crawl_log = self.commit_log.open(home.crawl_log)
@@ -68,7 +70,8 @@ class Recorder:
         self._outputs = {path.name: self.commit_log.open(path) for path in home.output.glob("*")}
 
     def record(self, page: Page, now: float) -> None:
-        link = page.link
+        link, revisit = page.link, page.response.revisit if page.response else ""
+        code = 304 if revisit == "server-not-modified" else page.status
         mime = declared_type(page.content_type) or "unknown"
         for name, data in page.appended:
             self._output_file(name).append(data)
@@ -81,7 +84,7 @@ class Recorder:
             _SPACE.sub("_", ",".join(page.notes)) if page.notes else "",
         )
         self.crawl_log.append(
-            f"{iso_time(now)} {page.status:5} {size:>10} {page.url} {link.hops or '-'} {link.via or '-'} {mime} "
+            f"{iso_time(now)} {code:5} {size:>10} {page.url} {link.hops or '-'} {link.via or '-'} {mime} "
             f"{self._worker} {fetch} {page.digest or '-'} - {notes or '-'}\n".encode()
         )
         if mime not in self.totals.types and len(self.totals.types) >= _MOST_TYPES:
@@ -90,11 +93,11 @@ class Recorder:
             Entry.of(link),
             link.priority,
             page.host,
-            page.status,
+            code,
             page.size,
             mime,
             page.prerequisite,
-            page.unchanged,
+            page.unchanged or bool(revisit),
             kept,
             page.archived_size,
         )
@@ -119,6 +122,7 @@ class Recorder:
     def _count(self, row: Row, step: int) -> None:
         totals, code, size = self.totals, row.status, row.size * step
         totals.statuses[code] = totals.statuses.get(code, 0) + step
+        self._seed_totals.count(row.host, row.entry.seed, code, row.size, row.prerequisite, step)
         if code > 0 or code == status.ROBOTS_FORBID:
             self._queues.hosts.count(row.host, code, row.size, not row.prerequisite, row.unchanged, step)
         if code < 0:
@@ -155,6 +159,7 @@ class Recorder:
 
     def commit(self, now: float) -> None:
         self._queues.save()
+        self._seed_totals.save()
         self.commit_log.store.put(keys.TOTALS, encode(self.totals))
         self.commit_log.store.put(_CLOCK, b"%f" % now)
         self.commit_log.commit()

@@ -19,7 +19,7 @@ MAX_SIZE = 1_000_000
 Latitude = Annotated[float, Meta(ge=-90, le=90)]
 Longitude = Annotated[float, Meta(ge=-180, le=180)]
 Url = Annotated[str, Meta(pattern=r"^https?://[^\s/@]+(/\S*)?$")]
-EventType = Literal["findings", "briefing", "job.failed", "job.finished", "job.warning", "quake"]
+EventType = Literal["findings", "briefing", "changes", "job.failed", "job.finished", "job.warning", "quake"]
 Format = Literal["json", "wecom", "dingtalk", "feishu", "slack"]
 _CHAT_URLS: dict[Format, str] = {
     "wecom": r"/cgi-bin/webhook/send\?",

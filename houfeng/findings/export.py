@@ -22,6 +22,11 @@ def write_findings(records: Iterable[Record], format: str, file: IO[bytes]) -> i
     return FORMATS[format](records, file)
 
 
+def write_pages(records: Iterable[Record], format: str, file: IO[bytes]) -> int:
+    """Likewise, for pages that are no findings."""
+    return _write_csv(records, file, ("title", "url")) if format == "csv" else _write_jsonl(records, file)
+
+
 def _after_a_look(records: Iterable[Record], look: Callable[[Record], object]) -> Iterator[Record]:
     """The records again, once `look` has seen them all. They wait on disk."""
     with tempfile.TemporaryFile() as spool:
@@ -38,7 +43,7 @@ def _flat(record: Record, prefix: str = "") -> Record:
     for key, value in record.items():
         if isinstance(value, dict) and not prefix:
             flat |= _flat(value, f"{key}.")
-        elif key == "coordinates" and prefix:
+        elif key == "coordinates" and prefix not in ("", "fields."):
             flat[f"{prefix}longitude"], flat[f"{prefix}latitude"] = (value or (None, None))[:2]
         elif prefix + key == "geo_change.ends":
             for side, end in zip(("from", "to"), value or (), strict=False):
@@ -62,18 +67,29 @@ def _write_jsonl(records: Iterable[Record], file: IO[bytes]) -> int:
     return count
 
 
-def _write_csv(records: Iterable[Record], file: IO[bytes]) -> int:
+def _write_csv(records: Iterable[Record], file: IO[bytes], first_columns: tuple[str, ...] = _FIRST_COLUMNS) -> int:
     """UTF-8 with a byte-order mark, without which Excel takes it for the system's code page."""
-    seen: Record = dict.fromkeys(_FIRST_COLUMNS)
-    rows = _after_a_look(map(_flat, records), seen.update)
+    seen: Record = dict.fromkeys(first_columns)
+    count = 0
+
+    def flat_rows() -> Iterator[Record]:
+        """One for each record, or for each of the items that `fields` found on its page."""
+        nonlocal count
+        for record in records:
+            count, items = count + 1, record.get("fields")
+            if isinstance(items, list) and items and all(isinstance(item, dict) for item in items):
+                yield from (_flat(record | {"fields": item, "text": None}) for item in items)
+            else:
+                yield _flat(record)
+
+    rows = _after_a_look(flat_rows(), seen.update)
     row = next(rows, None)
     columns = sorted(seen, key=lambda name: (name == "text", name in ("id", "fetched") or name.startswith("warc.")))
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
     writer.writerow(map(_cell, columns))
-    count = 0
     while row is not None:
         writer.writerow(map(_cell, map(row.get, columns)))
-        row, count = next(rows, None), count + 1
+        row = next(rows, None)
     return count
 
 
@@ -99,7 +115,8 @@ def _write_geojson(records: Iterable[Record], file: IO[bytes]) -> int:
     file.write(b'{"type":"FeatureCollection","features":[')
     count = 0
     for record in records:
-        points = (result.get("coordinates") for result in record.values() if isinstance(result, dict))
+        results = (result for name, result in record.items() if isinstance(result, dict) and name != "fields")
+        points = (result.get("coordinates") for result in results)
         if point := next(filter(None, points), None):
             feature = {
                 "type": "Feature",
@@ -112,4 +129,8 @@ def _write_geojson(records: Iterable[Record], file: IO[bytes]) -> int:
     return count
 
 
-FORMATS = {"csv": _write_csv, "jsonl": _write_jsonl, "geojson": _write_geojson}
+FORMATS: dict[str, Callable[[Iterable[Record], IO[bytes]], int]] = {
+    "csv": _write_csv,
+    "jsonl": _write_jsonl,
+    "geojson": _write_geojson,
+}

@@ -186,7 +186,9 @@ def _results(record: Record) -> dict[str, Record]:
     return {
         key: value
         for key, value in record.items()
-        if isinstance(value, dict) and key != "warc" and value.get("match", any(v is not None for v in value.values()))
+        if isinstance(value, dict)
+        and key not in ("warc", "fields")
+        and value.get("match", any(v is not None for v in value.values()))
     }
 
 

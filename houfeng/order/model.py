@@ -178,6 +178,7 @@ class Warc(Settings):
     max_size: Size = 1_000_000_000  # at which a new file is begun
     metadata: bool = False  # a metadata record for each fetch, with its referrer and hop path
     rules: list[RuleUse] = []  # a reply that these reject is not archived; its links are still followed
+    dedup: Literal["auto", "always", "never"] = "auto"  # whether the daemon's runs build on the last; auto = scheduled
 
 
 class Recrawl(Settings):

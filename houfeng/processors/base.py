@@ -9,6 +9,7 @@ BUILT_IN = {
     "article": "houfeng.processors.analysis.article:ArticleProcessor",
     "duplicates": "houfeng.processors.analysis.duplicates:Duplicates",
     "event": "houfeng.processors.analysis.event:EventJudge",
+    "fields": "houfeng.processors.analysis.fields:Fields",
     "figures": "houfeng.processors.analysis.figures:Figures",
     "geo-change": "houfeng.processors.analysis.geo_change:GeoChangeJudge",
     "macro-anomaly": "houfeng.processors.analysis.macro_anomaly:MacroAnomalyJudge",
@@ -23,6 +24,7 @@ _DEFAULT_STEPS = {
     },
     "fetch": {
         "routes": "fetch.routes:FetchRoute",
+        "since": "fetch.since:AskIfChanged",
         "http": "fetch.http:FetchHttp",
     },
     "extract": {

@@ -19,6 +19,9 @@ def read_response(page: Page) -> None:
     else:
         page.size, page.digest = len(response.body), digest(response.body)
         page.body, page.mime = whole_tag(response.body[:MAX_CONTENT]), sniff(page.content_type, response.body)
+    if response.revisit:
+        page.size = 0
+        page.notes.append(f"duplicate:{response.revisit}")
     if response.truncated:
         page.notes.append({"length": "lenTrunc", "time": "timeTrunc"}.get(response.truncated, "cutShort"))
     if (before := page.link.previous) and before.archived:

@@ -12,10 +12,12 @@ from houfeng.job.status import Status
 from houfeng.link import Link
 from houfeng.losses import in_words
 from houfeng.order.model import CrawlOrder
+from houfeng.reporting import seed_totals
 from houfeng.reporting.left_behind import LeftBehind
 
 HEADS = {
     "seeds": "[code] [status] [seed] [redirect]",
+    "seed-totals": "[#pages] [#bytes] [#failures] [#error-pages] [seed]",
     "hosts": "[#urls] [#bytes] [host] [#robots] [#remaining] [#novel-urls] [#novel-bytes] [#dup-by-hash-urls] "
     "[#dup-by-hash-bytes] [#not-modified-urls] [#not-modified-bytes]",
     "retired": "[#remaining] [host] [reason]",
@@ -51,6 +53,7 @@ def shard_tables(queues: Queues, left_behind: LeftBehind, seeds: Iterable[str]) 
         if h.retired and h.queued:
             tables["retired"].append(f"{h.queued} {name} {h.reason}")
         tables["traps"] += [f"{count} {name} {kind}" for kind, count in (h.traps or {}).items()]
+    tables["seed-totals"] = seed_totals.summed(seed_totals.stored_rows(queues.store))
     for host, kind, loss in left_behind.rows():
         tables["left-behind"].append(f"{loss.count} {kind} {host} {loss.url or '-'} {' '.join(loss.detail.split())}")
         if kind.startswith("trap:"):
@@ -83,16 +86,21 @@ def write_reports(folder: JobFolder, order: CrawlOrder, state: Status, tables: T
         "URI failures": totals.failed,
         "URI disregards": totals.disregarded,
         "novel URIs": successes - totals.same_digest - totals.not_modified,
-        "total crawled bytes": totals.bytes,
-        "novel crawled bytes": totals.bytes - totals.same_digest_bytes,
+        "duplicate-by-hash URIs": totals.same_digest or None,
+        "not-modified URIs": totals.not_modified or None,
+        "total crawled bytes": _bytes(totals.bytes),
+        "novel crawled bytes": _bytes(totals.bytes - totals.same_digest_bytes),
+        "duplicate-by-hash crawled bytes": _bytes(totals.same_digest_bytes) if totals.same_digest else None,
+        "not-modified crawled bytes": _bytes(0) if totals.not_modified else None,
         "URIs/sec": f"{successes / seconds:.2f}",
-        "bandwidth": f"{totals.bytes / seconds / 1000:.0f} KB/sec",
+        "KB/sec": round(totals.bytes / seconds / 1024),
     }
+    tables = tables | {"seed-totals": seed_totals.summed(tables["seed-totals"])}
     frontier = {"queued": state.queued, "due": state.due}
     frontier |= {f"{name} queues": getattr(state.hosts, name) for name in state.hosts.__struct_fields__}
     losses = [f"left behind: {in_words(kind, loss)}" for kind, loss in state.left_behind.items()]
     texts = {
-        "crawl": [f"{key}: {value}" for key, value in summary.items()] + losses,
+        "crawl": [f"{key}: {value}" for key, value in summary.items() if value is not None] + losses,
         "frontier-summary": [f"strategy: {order.frontier.strategy}", *(f"{k}: {v}" for k, v in frontier.items())],
         "processors": tables["processors"],
         "mimetype": _table(
@@ -103,6 +111,12 @@ def write_reports(folder: JobFolder, order: CrawlOrder, state: Status, tables: T
     }
     for name, lines in texts.items():
         replace_file(folder.reports / f"{name}-report.txt", "".join(f"{line}\n" for line in lines).encode())
+
+
+def _bytes(count: int) -> str:
+    unit = min(max(count.bit_length() - 1, 0) // 10, 4)
+    amount = count / 1024**unit
+    return f"{count} ({amount:.{int(unit > 0 and amount < 10)}f} {['B', 'KiB', 'MiB', 'GiB', 'TiB'][unit]})"
 
 
 def _table(head: str, rows: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ from houfeng.job.folder import JobFolder
 from houfeng.job.status import Status, Totals, read_status, write_status
 from houfeng.order.load import load_order
 from houfeng.order.model import CrawlOrder
-from houfeng.processors.write.warc import write_index
+from houfeng.processors.write.warc import close_archive
 from houfeng.reasons import reason, said
 from houfeng.reporting import reports, why
 from houfeng.shards import notes
@@ -167,7 +167,7 @@ class Hub:
         assert self._state.ending
         conclude(status, self._state.ending)
         self._write_reports(status)
-        write_index(self._job)
+        close_archive(self._job, status)
         write_status(self._job, status)
         return status
 

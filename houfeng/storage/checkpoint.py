@@ -41,7 +41,7 @@ def prepare(job: JobFolder, commit_log: CommitLog, state: Status, target: Path) 
         for part in job.state.glob("index-*.unsorted"):
             if not (draft.state / part.name).exists():
                 shutil.copyfile(part, draft.state / part.name)
-        for path in (job.order, *job.state.glob("fixed.json"), *job.path.glob(".secrets")):
+        for path in (job.order, *job.state.glob("fixed.json"), *job.state.glob("since.*"), *job.path.glob(".secrets")):
             shutil.copy(path, draft.path / path.relative_to(job.path))
         draft.committed.write_text(str(draft.findings.stat().st_size))
         state.become("stopped", reason("checkpoint"))

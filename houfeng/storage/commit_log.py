@@ -70,6 +70,7 @@ class CommitLog:
         self.root = root
         self.store = store
         self.rows: list[Any] = []  # of the URLs in the pending commit
+        self.on_sync: list[Callable[[dict[str, int]], None]] = []  # each is told the files' synced lengths
         self._files: dict[str, AppendFile] = {}
         self._retired: list[AppendFile] = []
         self._serial = self._synced = int(store.get(_SYNCED) or 0)
@@ -224,6 +225,8 @@ class CommitLog:
         self._synced = serial
         for file, length in files:
             file.synced = length
+        for tell in self.on_sync:
+            tell(self.synced_lengths())
         for file in [file for file in self._retired if file.synced == file.length]:
             self._retired.remove(file)
             os.close(self._files.pop(file.name).fd)

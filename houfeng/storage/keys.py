@@ -3,6 +3,7 @@
 Keys that belong to a host start with its bucket, so that a range of buckets can move to another shard:
 
     bucket a seen key             a link that failed for a passing reason, to be tried at the next start
+    bucket e host \\0 seed         what was fetched there on the way from that seed
     bucket h host                 its HostRecord
     bucket l host \\0 kind         what was left behind there
     bucket o seen key             it is a key of format 1, whose URL the upgrade could not find

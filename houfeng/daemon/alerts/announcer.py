@@ -2,10 +2,12 @@
 
 import time
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import msgspec
 
+from houfeng.archive.changes import read_changes, read_summary
 from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.alerts.headline import headline_of, report_file, warnings_of
 from houfeng.daemon.home import read_json, write_json
@@ -13,6 +15,8 @@ from houfeng.errors import HoufengError
 from houfeng.job.folder import JobFolder
 
 BATCH = 100  # findings in one event
+NEWS = ("changed", "gone", "new")
+CHANGES_SIZE = 800_000  # bytes of changed text in one event
 GATHER = 5.0
 EXCERPT = 200  # characters of a finding's text
 
@@ -51,6 +55,20 @@ def announce_corrections(job: str, run: JobFolder, events: Events) -> None:
         with suppress(HoufengError):
             if _announce_briefing(job, run, events, done := read_json(path, Announced)):
                 write_json(path, done, sync=False)
+
+
+def announce_changes(job: str, run: JobFolder, events: Events) -> None:
+    """Of a run that has ended, if it builds on another and found anything new, changed or gone."""
+    if (summary := read_summary(run)) and (total := sum(summary.counts[kind] for kind in NEWS)):
+        changes, room = [], CHANGES_SIZE
+        for kind in NEWS:  # each kind gets its share, so that a flood of new pages hides no edit
+            for change in islice((each for each in read_changes(run) if each["change"] == kind), BATCH):
+                if (size := len(msgspec.json.encode(change))) > room / 4:
+                    change, size = {"change": kind, "url": change["url"], "note": "see the report"}, 0
+                changes.append(change)
+                room -= size
+        data = {"run": run.path.name, "since": summary.since, "counts": summary.counts, "changes": changes}
+        events.publish("changes", job, data | {"more": total - len(changes)}, key=(run.path.name, str(summary)))
 
 
 def _announce_briefing(job: str, run: JobFolder, events: Events, done: Announced) -> bool:

@@ -13,6 +13,7 @@ from houfeng.quake.warnings import JobWarning
 MARK = "[Houfeng 候风]"  # opens every message, so either word serves as a robot's keyword
 MAX_BYTES = 2000  # WeCom takes 2,048, and the others more
 _FINDINGS = 5  # that are listed
+_SIGNS = (("-", "removed"), ("+", "added"))
 _PHRASES = {
     "quake": ("{time}，{place}发生{magnitude:.1f}级地震。", "M{magnitude:.1f} earthquake: {place}, {time}."),
     "beijing": ("北京时间", "Beijing time"),
@@ -37,6 +38,13 @@ _PHRASES = {
     "confirm_figure": ("值班员已核实", "confirmed by the duty officer"),
     "unverified": ("待核实，未采用 - {figure}", "Unverified, not counted - {figure}"),
     "findings": ("任务 {job} 有{count}条新发现：", "New findings of job {job}: {count}"),
+    "changes": (
+        "任务 {job}：新增{new}页，修改{changed}页，消失{gone}页",
+        "Job {job}: {new} new, {changed} changed, {gone} gone",
+    ),
+    "new": ("新增", "New"),
+    "changed": ("修改", "Changed"),
+    "gone": ("消失", "Gone"),
     "job.failed": ("任务 {job} 失败：{reason}", "Job {job} failed: {reason}"),
     "job.finished": ("任务 {job} 已结束：{reason}", "Job {job} finished: {reason}"),
     "job.warning": ("任务 {job}：{reason}", "Job {job}: {reason}"),
@@ -76,6 +84,12 @@ class Writer:
         if event.type == "findings":
             listed = [f"{(one.get('title') or '')[:80]} {one.get('url')}" for one in data["findings"][:_FINDINGS]]
             return [self._say("findings", job=event.job, count=len(data["findings"])), *listed]
+        if event.type == "changes":
+            lines = [self._say("changes", job=event.job, **data["counts"])]
+            for one in data["changes"][:_FINDINGS]:
+                lines.append(f"{self._say(one['change'])} {one.get('title', '')[:80]} {one['url']}")
+                lines += [f"{sign} {line[:100]}" for sign, key in _SIGNS for line in one.get(key, [])[:1]]
+            return lines
         if event.type == "job.warning":
             reason = msgspec.convert(data["warning"], JobWarning).text(self._language)
             return [self._say(event.type, job=event.job, reason=reason)]

@@ -20,6 +20,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from houfeng.archive.captures import index_parts
+from houfeng.archive.lineage import baseline_file, build_on
 from houfeng.controller.order_changes import check_resume, fixed_part
 from houfeng.daemon.errors import Conflict, NotFound
 from houfeng.daemon.home import Home, read_json, write_json
@@ -153,7 +155,7 @@ class Job:
                 self.save(built=True, launched_since_build=False)
                 self.note("Job instantiated")
 
-    def launch(self, paused: bool = False, checkpoint: str | None = None) -> None:
+    def launch(self, paused: bool = False, checkpoint: str | None = None, scheduled: bool = False) -> None:
         """Begin a new run: from the seeds, or from a checkpoint (`latest` means the newest, if there is one)."""
         with self.lock:
             order = self._ready()
@@ -171,6 +173,9 @@ class Job:
                 draft.rename(path)
             run = JobFolder(path)
             run.create()
+            builds = order.warc.dedup == "always" or (scheduled and order.warc.dedup == "auto" and not order.event)
+            if builds and order.warc.enabled and not checkpoint and (earlier := self._earlier(run)):
+                build_on(run, earlier)
             self.policy.hand_over(order, run)
             self._keep_corrections(order, run)
             self._link("latest", path.name)
@@ -315,6 +320,13 @@ class Job:
             raise Conflict(f"{self.name} is running already")
         self.await_exit()
         return self.order()
+
+    def _earlier(self, new: JobFolder) -> JobFolder | None:
+        """The newest run that knows the whole site: one that finished, or that builds on another. Else the latest."""
+        runs = [JobFolder(path) for path in (self.path, *map(self.path.joinpath, self.runs())) if path != new.path]
+        runs = [run for run in reversed(runs) if run.state.is_dir()]
+        whole = (run for run in runs if baseline_file(run).exists() or read_status(run).state == "finished")
+        return next(whole, None) or next((run for run in runs if index_parts(run)), None)
 
     def _keep_corrections(self, order: CrawlOrder, run: JobFolder) -> None:
         """An officer's decisions hold for the next run too, if it is on the same earthquake."""

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from houfeng.daemon.alerts.announcer import announce_corrections, announce_results
+from houfeng.daemon.alerts.announcer import announce_changes, announce_corrections, announce_results
 from houfeng.daemon.alerts.events import Events
 from houfeng.daemon.home import read_json, write_json
 from houfeng.daemon.jobs.history import History
@@ -139,6 +139,8 @@ class JobMonitor:
         with self._observing:
             self._observe(status := job.status())
             if status.state in ("finished", "failed"):
+                if job.run:
+                    announce_changes(job.name, job.run, self._events)
                 data = {"run": job.run.path.name if job.run else None, "reason": status.reason, "totals": status.totals}
                 self._events.publish(f"job.{status.state}", job.name, data, key=job.record.started)
             self.save_history()
@@ -167,7 +169,7 @@ class JobMonitor:
             if job.is_active():
                 job.note("Scheduled launch skipped: the last run is still going")
             else:
-                job.launch()
+                job.launch(scheduled=True)
         except HoufengError as error:
             job.save(failure=f"the scheduled launch failed: {error}")
             job.note(job.record.failure, logging.ERROR)

@@ -134,12 +134,17 @@ def get_finding(job: Job, id: str) -> Finding:
 @routes.get("/api/jobs/{job}/findings/{id}/snapshot")
 def snapshot(job: Job, id: str) -> Snapshot:
     """The archived page, as plain text."""
+    from houfeng.archive.locator import original_of
     from houfeng.inputs.warc import read_response
 
-    where = _finding(job, id).get("warc")
-    if not where or not (path := inside(job.last_run().path, where["file"])).is_file():
+    where, run = (finding := _finding(job, id)).get("warc"), job.last_run()
+    if where and where["file"].startswith(("..", "warcs/kept-")) and (found := original_of(run, finding["url"])):
+        page = read_response(*found)
+        page.url = finding["url"]
+    elif where and (path := inside(run.path, where["file"])).is_file():
+        page = read_response(path, where["offset"])
+    else:
         raise NotFound("this page is not in the job's archive")
-    page = read_response(path, where["offset"])
     text = page.text or page.article.text
     return Snapshot(
         page.url, page.fetched, page.status, page.mime, page.title, text[:MAX_SNAPSHOT], len(text) > MAX_SNAPSHOT

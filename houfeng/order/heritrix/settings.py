@@ -21,6 +21,7 @@ _COVERED = re.compile(
 _BROWSERS = ("BrowserProcessor", "ExtractorChrome")
 _DEDUPLICATORS = re.compile("Persist(Load|Store|Log)|FetchHistory|ContentDigestHistory|DeDuplicator")
 # Other people's processors that, by their names, only record or annotate.
+_SINCE = "the daemon builds each run on the last, and `houfeng crawl --since JOB` on that job"
 _RECORDERS = re.compile("Writer|Annotat|DeDuplicator|Persist|History|Log|Feed$|Report|Index|Statistic")
 _AS_RULES = "remove that, and say the same in the scope"
 _STEERING = re.compile("Schedul|Scoper|Candidate|Extract|Frontier")
@@ -112,7 +113,7 @@ class Settings:
             if self.diverts(module):
                 self.reading.note("blocks", module.place, f"{module.name} keeps URLs out of the crawl; {_AS_RULES}")
             elif _DEDUPLICATORS.search(module.name):
-                text = f"{module.java_class} does not run; `houfeng crawl --since JOB` writes revisits in its place"
+                text = f"{module.java_class} becomes warc.dedup: always; {_SINCE}"
                 self.reading.note("differs", module.place, text)
             elif harmless or (module.stock and _is_shipped(module.name)):
                 self.reading.note("differs", module.place, f"{module.java_class} has no equivalent, and does not run")
@@ -328,6 +329,7 @@ class Settings:
             "max_size": reading.count(writer, "maxFileSizeBytes", "max-size-bytes") or None,
             "metadata": "WARC" in writer.name and reading.flag(writer, "writeMetadata", default=True),
             "rules": self.rules.optional_gate(writer),
+            "dedup": "always" if any(_DEDUPLICATORS.search(module.name) for module in self.chain) else None,
         }
 
 

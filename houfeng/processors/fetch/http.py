@@ -3,6 +3,7 @@
 from houfeng.messages import Response
 from houfeng.page import Page
 from houfeng.processors.base import Pending, Processor
+from houfeng.processors.held import Held
 from houfeng.processors.resources import Resources
 
 
@@ -19,7 +20,8 @@ class FetchHttp(Processor):
         pending = Pending()
 
         def done(response: Response) -> None:
-            page.response = response
+            held = response.status == 304 and page.scratch.get(Held)
+            page.response = held.confirmed_by(response) if held else response
             pending.done()
 
         self.crawl.session.send(page.request, page.site, done, page.crawl_delay)

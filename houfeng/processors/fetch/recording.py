@@ -1,10 +1,7 @@
 """A job's WARC files, standing in for the web."""
 
-import sys
-from collections.abc import Iterator
-
-import msgspec
-
+from houfeng.archive.captures import captures
+from houfeng.archive.locator import Locator
 from houfeng.errors import HoufengError
 from houfeng.inputs.warc import read_response
 from houfeng.job.folder import JobFolder
@@ -13,24 +10,16 @@ from houfeng.processors.write.records import OF_THE_WIRE
 from houfeng.scope.canonical import canonical
 
 
-class _Capture(msgspec.Struct, gc=False):
-    url: str
-    mime: str
-    status: int
-    filename: str
-    offset: int
-
-
 class Recording:
     """Of a URL that was fetched several times, it plays the first success."""
 
     def __init__(self, folder: JobFolder) -> None:
-        self._warcs = folder.warcs
-        self._places: dict[str, tuple[bool, str, int]] = {}  # URL -> whether it succeeded, its file and offset
+        self._locator = Locator(folder)
+        self._places: dict[str, tuple[bool, str, int]] = {}  # URL -> whether it succeeded, its place and status
         self._twins: dict[str, str] = {}  # for URLs that were fetched with www. or a session id
-        for capture in _captures(folder):
-            if capture.mime != "warc/revisit" and not self._places.get(capture.url, (False,))[0]:
-                self._places[capture.url] = 200 <= capture.status < 300, sys.intern(capture.filename), capture.offset
+        for capture in captures(folder):
+            if capture.place and capture.method == "GET" and not self._places.get(capture.url, (False,))[0]:
+                self._places[capture.url] = 200 <= capture.status < 300, capture.place, capture.status
                 if (key := canonical(capture.url)) != capture.url:
                     self._twins[key] = capture.url
         if not self._places:
@@ -46,18 +35,6 @@ class Recording:
         """What the server answered; 404 if it was never asked."""
         if not (place := self._place(url)):
             return Response(404)
-        stored = read_response(self._warcs / place[1], place[2])
+        stored = read_response(*self._locator.find(place[1]))
         headers = {name: value for name, value in stored.headers.items() if name not in OF_THE_WIRE}
-        return Response(stored.status, headers, stored.body)
-
-
-def _captures(folder: JobFolder) -> Iterator[_Capture]:
-    if not folder.index.exists():
-        return
-    read = msgspec.json.Decoder(_Capture, strict=False).decode
-    with open(folder.index, "rb") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                yield read(line.split(b" ", 2)[-1])
-            except msgspec.DecodeError as error:
-                raise HoufengError(f"{folder.index}, line {number} is damaged: {error}") from None
+        return Response(place[2], headers, stored.body)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from isal import igzip_lib, isal_zlib
 
@@ -18,6 +19,15 @@ OF_THE_WIRE = ("content-encoding", "transfer-encoding", "content-length")  # hea
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit"
 _BASE32 = [a + b for a in "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567" for b in "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"]
 _SHIFTS = range(150, -1, -10)
+
+
+class Original(NamedTuple):
+    """The record that a revisit refers to."""
+
+    url: str
+    date: str
+    digest: str
+    chunked: bool | None  # whether its body has transfer framing, if that is known
 
 
 def digest(head: bytes, blocks: Iterable[bytes] = ()) -> str:
@@ -71,8 +81,16 @@ def is_chunked(response: Response) -> bool:
     return bool(response.wire and response.wire.body is not response.wire.payload)
 
 
-def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple[Iterable[bytes], int, bytes]:
-    """The response or revisit record in pieces, its length, and the records that go with it."""
+def rendering(page: Page) -> bytes:
+    """The HTML that a browser made of the page. Its URI keeps replay tools from taking it for a capture."""
+    fields = f"WARC-Target-URI: urn:rendered:{page.url}\r\nWARC-Date: {iso_time(page.started)}\r\n"
+    return _small("resource", fields, "text/html; charset=utf-8", page.markup.encode(errors="replace"))
+
+
+def page_records(
+    page: Page, metadata: bool, spool_folder: Path | None, original: Original | None = None
+) -> tuple[Iterable[bytes], int, bytes]:
+    """The response record, or with `original` a revisit, in pieces, its length, and the records that go with it."""
     response = page.response
     assert response
     wire = response.wire
@@ -86,16 +104,16 @@ def page_records(page: Page, metadata: bool, spool_folder: Path | None) -> tuple
     fields = f"{common}WARC-IP-Address: {wire.address}\r\n" if wire and wire.address else common
     aside = wire.preamble if wire else b""  # heads that replay tools must not take for the answer
     main: Iterable[bytes]
-    if page.unchanged:
-        before = page.link.previous
-        profile = "server-not-modified" if page.status == 304 else "identical-payload-digest"
+    if original:
+        not_modified = page.status == 304 or response.revisit == "server-not-modified"
+        profile = "server-not-modified" if not_modified else "identical-payload-digest"
         fields += (
             f"WARC-Profile: {_PROFILES}/{profile}\r\n"
-            f"WARC-Refers-To-Target-URI: {page.url}\r\nWARC-Refers-To-Date: {before.archived}\r\n"
-            f"WARC-Payload-Digest: {before.digest}\r\n"
+            f"WARC-Refers-To-Target-URI: {original.url}\r\nWARC-Refers-To-Date: {original.date}\r\n"
+            f"WARC-Payload-Digest: {original.digest}\r\n"
         )
-        if page.status != 304 and before.chunked != is_chunked(response):
-            # Replay tools would read the earlier body by this head's framing. Given no head, they take the earlier one.
+        if not_modified or original.chunked != is_chunked(response):
+            # Replay tools would show the 304, or misread the body's framing. Given no head, they take the earlier one.
             aside, head = aside + head, b""
         main = [record := _small("revisit", fields, "application/http; msgtype=response", head, record_id)]
         length = len(record)

@@ -1,19 +1,18 @@
 """Checking WARC files, record by record."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from isal import isal_zlib
 
+from houfeng.archive.stored import fields_of, inflated
 from houfeng.http.reply import BadReply, Reply
 from houfeng.http.spool import Spool
 from houfeng.processors.write.records import digest
 
 _STEP = 1 << 14
 _MEMBER = b"\x1f\x8b\x08"
-_FIELD = re.compile(r"^([\w-]+): (.*?)\r$", re.M)
 
 
 class Checked(NamedTuple):
@@ -42,13 +41,10 @@ def check(path: Path, length: int | None = None) -> Iterator[Checked]:
 
 
 def _member(file: IO[bytes], offset: int, end: int) -> tuple[Spool, int]:
-    file.seek(offset)
-    content, decoder = Spool(), isal_zlib.decompressobj(31)
-    while not decoder.eof:
-        if not (piece := file.read(min(_STEP, end - file.tell()))):
-            raise EOFError
-        content.write(decoder.decompress(piece))
-    return content, file.tell() - len(decoder.unused_data)
+    content = Spool()
+    for piece in inflated(file, offset, end):
+        content.write(piece)
+    return content, file.tell()
 
 
 def _next_member(file: IO[bytes], offset: int, end: int) -> int:
@@ -62,7 +58,7 @@ def _next_member(file: IO[bytes], offset: int, end: int) -> int:
 
 def _record(offset: int, content: Spool) -> Checked:
     head, blank, _ = content.read(65_536).partition(b"\r\n\r\n")
-    fields = dict(_FIELD.findall(head.decode(errors="replace") + "\r"))
+    fields = fields_of(head)
     start, length = len(head) + len(blank), fields.get("Content-Length", "")
     fault = ""
     if not head.startswith(b"WARC/1.") or not length.isdecimal():

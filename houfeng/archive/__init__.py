@@ -1,0 +1,1 @@
+"""A job's archive after it is written: read again, compared with an earlier job's, and handed over."""

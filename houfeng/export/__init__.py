@@ -1,0 +1,1 @@
+"""Packages and copies made from a job's archive."""

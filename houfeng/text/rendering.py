@@ -1,0 +1,87 @@
+"""A page, or a part of one, as plain text or Markdown for people to read."""
+
+import html
+import re
+from copy import deepcopy
+from typing import Any
+
+from ada_url import join_url
+from lxml import etree
+
+from houfeng.text.document import Document
+
+_BLOCK_NAMES = (
+    "address article aside blockquote br caption center dd details dialog div dl dt fieldset figcaption figure footer "
+    "form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary table tr ul"
+)
+_BLOCKS = frozenset(_BLOCK_NAMES.split())
+_CELLS = ("td", "th")
+_SPACE = re.compile(r"[ \t\n\r\f]+")
+_KEPT_SPACE, _KEPT_BREAK = "\ufdd0", "\ufdd1"  # noncharacters, which stand for those of a <pre> meanwhile
+
+
+def text_of(document: Document) -> str:
+    return document.text if document.tree is None else element_text(document.tree.find("body"))
+
+
+def markdown_of(document: Document) -> str:
+    if document.tree is None:
+        return _paragraphs(document.text)
+    return element_markdown(document.tree.find("body"), base_of(document))
+
+
+def base_of(document: Document) -> str:
+    """The URL that the page's links are relative to."""
+    named = next(iter(document.tree.xpath("//base/@href")), "")
+    return absolute(document.url or "", named)
+
+
+def absolute(base: str, href: str) -> str:
+    try:
+        return join_url(base, href)
+    except ValueError:
+        return href
+
+
+def element_text(root: Any) -> str:
+    """A line for each paragraph, list item or table row. Code keeps its spaces."""
+    pieces, verbatim = [], sum(1 for _ in root.iterancestors("pre"))
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        starts, tag = event == "start", element.tag
+        if tag == "pre":
+            verbatim += 1 if starts else -1
+        if tag in _BLOCKS or tag in _CELLS:
+            pieces.append(" " if tag in _CELLS else "\n")
+        if text := element.text if starts else element is not root and element.tail:
+            pieces.append(
+                text.replace(" ", _KEPT_SPACE).replace("\n", _KEPT_BREAK) if verbatim else _SPACE.sub(" ", text)
+            )
+    lines = (_SPACE.sub(" ", line).strip() for line in "".join(pieces).split("\n"))
+    return "\n".join(filter(None, lines)).replace(_KEPT_SPACE, " ").replace(_KEPT_BREAK, "\n").strip("\n")
+
+
+def element_markdown(root: Any, base: str) -> str:
+    """Links and pictures get absolute URLs. Those that would run or embed something become plain text."""
+    copy = deepcopy(root)
+    for element in copy.iter("a", "img", "video", "source"):
+        for name in ("href", "src", "poster"):
+            if (href := element.attrib.pop(name, None)) and re.match("https?:|mailto:", url := absolute(base, href)):
+                element.set(name, re.sub(r"[^!-~]|[()<>]", lambda found: f"%{ord(found[0]) & 255:02X}", url))
+        element.attrib.pop("title", None)
+        if element.tag == "img":
+            element.attrib.update({"alt": re.sub(r"[\W_]+", " ", element.get("alt", "")).strip()})
+            element.tag = "img" if element.get("src") else "span"
+    try:
+        return _converted(etree.tostring(copy, method="html", encoding=str, with_tail=False))
+    except RecursionError:  # hundreds of tags that were never closed
+        return _paragraphs(element_text(root))
+
+
+def _paragraphs(text: str) -> str:
+    return _converted("".join(f"<p>{html.escape(line)}</p>" for line in text.splitlines()))
+
+
+def _converted(markup: str) -> str:
+    from markdownify import markdownify
+
+    return markdownify(markup, heading_style="ATX", bullets="-", escape_misc=True, table_infer_header=True).strip()
