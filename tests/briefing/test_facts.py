@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from houfeng.quake.report import write_report
+from houfeng.quake.report import Briefing, write_report
 from houfeng.quake.summary.facts import FACTS
 from houfeng.quake.summary.topics import clauses, statements
 from houfeng.text.words import fold
@@ -234,17 +234,19 @@ def test_both_documents_hold_every_fact_the_issuer_and_added_words(tmp_path):
         ({"latitude": 25.7, "longitude": 99.9}, STATED["epicentre"][0], ("order", 25.7, 99.9)),
         ({}, STATED["epicentre"][0], ("report", 25.67, 99.87)),
         ({}, "震中位于北纬52.67度，东经99.87度。", ("seat", 25.673, 99.957)),
-        ({"place": "四川省青岚县"}, "青岚6.4级地震" + STATED["epicentre"][0], ("report", 25.67, 99.87)),
         ({"latitude": -17.9, "longitude": 179.9}, STATED["depth"][0], ("order", -17.9, 179.9)),
         ({"latitude": -90, "longitude": 0}, STATED["depth"][0], ("order", -90, 0)),
     ],
 )
 def test_the_map_says_what_its_mark_stands_on(tmp_path, event, text, expected):
-    point = write_report(
-        order(event=EVENT | event), [told(text) | {"title": ""} if "place" in event else told(text)], tmp_path
-    )["epicentre"]
+    point = write_report(order(event=EVENT | event), [told(text)], tmp_path)["epicentre"]
     assert (point["basis"], point["latitude"], point["longitude"]) == expected
     assert ("并非测定的震中" in both_texts(tmp_path)[0]) == (expected[0] == "seat")
+
+
+@pytest.mark.parametrize("place", ["四川省青岚县", "云南省", "Nepal"])
+def test_there_is_no_map_of_a_place_that_is_unknown_or_too_wide(place):
+    assert Briefing(order(event=EVENT | {"place": place, "aliases": []})).data()["epicentre"] is None
 
 
 @given(st.text("余震房屋倒塌损失元人次万千一两点,，；;.019 $﹐︐aftershocks", max_size=40))

@@ -28,7 +28,6 @@ Runs = Sequence[Run]
 class Heading(NamedTuple):
     text: str
     level: int  # 0 is the title
-    new_page: bool = False
 
 
 class Paragraph(NamedTuple):

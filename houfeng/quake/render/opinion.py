@@ -15,7 +15,7 @@ _BULK = 0.95  # of the stories; the timeline may end there, so that a few late o
 
 
 def opinion(report: dict[str, Any], say: Wording) -> Iterator[Block]:
-    yield Heading(say("opinion"), 1, new_page=True)
+    yield Heading(say("opinion"), 1)
     if report["concerns"]:
         yield Heading(say("concerns"), 2)
         yield _concerns(report["concerns"], say)

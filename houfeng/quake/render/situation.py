@@ -6,6 +6,7 @@ from typing import Any
 
 from houfeng.charts.axes import HOUR, time_ticks
 from houfeng.charts.plots import PALETTE, Series, line_plot
+from houfeng.quake.areas import areas_in
 from houfeng.quake.render.blocks import Block, Chart, Column, Heading, Paragraph, Run, Runs, Table, Tile, Tiles
 from houfeng.quake.render.facts import facts
 from houfeng.quake.render.review import changes, unverified
@@ -158,7 +159,7 @@ def _region_rows(regions: dict[str, list[Point]], latest: Figures, say: Wording)
     for name, points in regions.items():
         newest = {field: point for point in points for field in CASUALTIES if point[field] is not None}
         newest = {field: point for field, point in newest.items() if point[field] <= values.get(field, point[field])}
-        if not newest:
+        if not newest or _is_behind_a_part(name, regions):
             continue
         repeats &= all(point[field] == values.get(field) for field, point in newest.items())
         last = max(newest.values(), key=lambda point: say.seconds(_moment(point)))
@@ -166,6 +167,16 @@ def _region_rows(regions: dict[str, list[Point]], latest: Figures, say: Wording)
         source = f"{shortened(last['source'] or '', 14)} {say.time(_moment(last))}"
         rows.append([[Run(say.area(name))], *counts, [Run(source.strip(), last["url"])]])
     return [] if repeats else rows[:_ROWS]
+
+
+def _is_behind_a_part(name: str, regions: dict[str, list[Point]]) -> bool:
+    """Whether a place within it has since counted more dead."""
+
+    def dead(region: str) -> float:
+        return next((point["dead"] for point in reversed(regions[region]) if point["dead"] is not None), 0)
+
+    higher = (place for other in regions if 0 < dead(name) < dead(other) for place in areas_in(other))
+    return any(area.contains(place) for place in higher for area in areas_in(name))
 
 
 def _dispute(dispute: dict[str, Any], say: Wording) -> Table:

@@ -91,10 +91,10 @@ class _Writer:
 
     def add(self, block: Block) -> None:
         match block:
-            case Heading(text, level, new_page):
+            case Heading(text, level):
                 name = f"Heading {level}" if level else "Title"
                 paragraph = self._fill(self.document.add_paragraph(), name, [Run(text)])
-                paragraph.paragraph_format.page_break_before = new_page or None
+                paragraph.paragraph_format.keep_with_next = True
             case Paragraph(runs, style):
                 paragraph = self._fill(self.document.add_paragraph(), _PARAGRAPHS[style], runs)
                 paragraph.paragraph_format.keep_with_next = style == "preface" or None
