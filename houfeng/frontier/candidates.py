@@ -120,10 +120,11 @@ class Candidates:
         """The links that need a look, each with the set in which to remember it."""
         base, settled = found.base, self._settled
         of_origin = settled.setdefault(hop + base[: base.index("/", 8)], set())
-        hrefs = list(filterfalse(of_origin.__contains__, hrefs))
+        anywhere = settled.setdefault(hop, set())
+        hrefs = list(filterfalse(anywhere.__contains__, filterfalse(of_origin.__contains__, hrefs)))
         if not hrefs:
             return []
-        anywhere, of_scheme = settled.setdefault(hop, set()), settled.setdefault(hop + base[:5], set())
+        of_scheme = settled.setdefault(hop + base[:5], set())
         hops, links = (page.link.hops + hop)[-LONGEST_HOP_PATH:], []
         here: set[str] = set()
         for href in hrefs:

@@ -23,6 +23,8 @@ def sheet_urls(sheet: bytes, content_type: str) -> list[str]:
 
 
 def urls(css: str) -> list[str]:
+    if "(" not in css and "@" not in css:
+        return []
     css = _COMMENT.sub("", css)
     matches = _URL.findall(css) + _IMPORT.findall(css)
     for candidates in _IMAGE_SET.findall(css):
