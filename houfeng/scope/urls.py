@@ -1,6 +1,7 @@
 """URLs as a browser resolves them."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote_from_bytes
 
 from ada_url import join_url
@@ -8,11 +9,14 @@ from ada_url import join_url
 MAX_LENGTH = 8000
 _USER = re.compile(r"^(https?://)[^/]*@")
 _ROUTE = re.compile(r"[^#]*(#(?!!/$)[/!].{1,2000})")
+_PLAIN = re.compile(r"(https?://[\w.:-]{1,200}+)?((?:/[\w~-][\w.~-]{0,200}+){1,20}+/?(?:\?[\w.~&=%+-]{0,999}+)?)", re.A)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     """The http(s) URL that `href` means on a page at `base`, without fragment or user; None if there is none."""
+    if (plain := _PLAIN.fullmatch(href)) and (origin := _origin(plain[1] or base[: base.find("/", 8)])):
+        return origin + plain[2]  # most links need no parser
     if "#" in href:
         href = href[: href.index("#") + 1]  # the mark stays, or spaces before it would be trimmed
     if encoding != "utf-8" and "?" in href and not href.isascii() and not encoding.startswith("utf"):
@@ -27,6 +31,12 @@ def resolve(base: str, href: str, encoding: str = "utf-8") -> str | None:
     if "@" in url:
         url = _USER.sub(r"\1", url)
     return url.removesuffix("#")
+
+
+@lru_cache(4096)
+def _origin(written: str) -> str | None:
+    url = resolve("about:blank", f"{written}/?") if written.startswith(("http://", "https://")) else None
+    return url and origin_of(url)
 
 
 def _escape(text: str, encoding: str) -> str:

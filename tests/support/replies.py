@@ -42,6 +42,9 @@ def extracted(wire, url, hops="L", **extract):
     page.response.wire = Transcript(b"", reply)
     read_response(page)
     stage = Stage("extract", [plugins.create("processors", name, order) for name in DEFAULTS["extract"]])
+    for step in stage.all:
+        step.state = {}
+        step.start()
     stage.arrange()
     for _, work in stage.steps(page, []):
         work()

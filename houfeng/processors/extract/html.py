@@ -127,7 +127,7 @@ def _add(found: Outlinks, whole: Values, small: Values, elements: str, with_embe
 def clicked(scanned: Values) -> list[str]:
     """Where handlers, javascript: links and jump menus lead, as far as they name it outright."""
     links, handlers = scanned("links"), scanned("handlers")
-    if "avascript:" in "".join(links):
+    if "(" in (joined := "".join(links)) or "'" in joined:
         handlers = handlers + [href for href in links if "avascript:" in href[:14]]
     found = [url for handler in handlers for url in scripts.destinations(handler)]
     return found + [value for value in scanned("menus") if _MENU_TARGET.fullmatch(value)]

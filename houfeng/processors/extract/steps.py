@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from houfeng.cache import Bounded
 from houfeng.http.sniff import XML, charset
 from houfeng.page import Page
 from houfeng.processors.base import Processor, Step
@@ -52,15 +53,18 @@ class HeaderLinks(Processor):
 class HtmlLinks(Processor):
     """Links, frames and embeds. The next two steps read what its scan has found."""
 
+    def start(self) -> None:
+        self._hosts: Bounded[str, None] = Bounded(20_000)  # whose first page has shown whether it names an icon
+
     def accepts(self, page: Page) -> bool:
         return page.mime in HTML_TYPES and has_links(page) and not _is_mislabelled_css(page)
 
     def process(self, page: Page) -> None:
         page.directives = html.extract(page)
-        extract, link = page.site.extract, page.link
-        first = not link.hops.strip("R") or (link.hops[-1] == "L" and not link.via.startswith(origin_of(page.url)))
-        if first and extract.favicon and extract.embeds and not _NAMES_ICON.search(page.body):
-            page.outlinks.add("E", [f"{origin_of(page.url)}/favicon.ico"])
+        if page.host not in self._hosts and page.link.hops.rstrip("R")[-1:] != "E":
+            self._hosts.put(page.host, None)
+            if page.site.extract.favicon and page.site.extract.embeds and not _NAMES_ICON.search(page.body):
+                page.outlinks.add("E", [f"{origin_of(page.url)}/favicon.ico"])
 
 
 class HandlerLinks(Processor):
