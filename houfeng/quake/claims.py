@@ -1,8 +1,8 @@
 """What one report claims about the event, with the evidence for each figure."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +16,8 @@ from houfeng.quake.scopes import Area, Basis, scope_of
 from houfeng.text.sentences import sentences
 
 _FURTHER = re.compile("[另仍还尚]有|仍然?(?:失|下落)|(?i:still|remain)")
+_RISEN = re.compile(r"[升增][至到]|最新|(?i:\b(?:ris(?:e[ns]?|ing)|rose|climb|latest|(?:sur)?pass|combined|total))")
+_EARLIER = re.compile("[此早稍之][前先早]|(?i:earlier|previous|initial)")
 _TALLY = re.compile("人数|截[至止]|累计|(?i:number of|toll)")
 
 
@@ -26,6 +28,7 @@ class Claim:
     area    None for the whole of it.
     moment  When its report was published; `time` is when it was counted, if it says so, and `as_of` that in ISO 8601.
     outlet  Who published it: two claims from one outlet, or in the same words, are one voice.
+    contested  Its own report vouches for a lower number.
     """
 
     figure: Figure
@@ -38,6 +41,7 @@ class Claim:
     url: str | None
     source: str
     outlet: str
+    contested: bool = False
 
     @property
     def field(self) -> Field:
@@ -102,12 +106,27 @@ def claims_of(record: Mapping[str, Any], matcher: EventMatcher) -> list[Claim]:
                 best[key], merits[key] = claim, _merit(claim, passage)
     told = {(claim.field, claim.value, claim.figure.stance) for claim in best.values() if claim.area}
     return [
-        claim
+        replace(claim, contested=True) if _is_contested(claim, best.values(), read[0].text) else claim
         for claim in best.values()  # a title leaves out the area that the text gives
         if claim.area
         or claim.figure.quote != read[0].text
         or (claim.field, claim.value, claim.figure.stance) not in told
     ]
+
+
+def _is_contested(claim: Claim, beside: Iterable[Claim], title: str) -> bool:
+    """A title or a word of rising may be newer than the report's own source, and so is not."""
+    figure = claim.figure
+    if figure.affirmed or claim.official or figure.quote == title or _RISEN.search(plain(figure.quote)):
+        return False
+    return any(
+        (other.field, other.area) == (claim.field, claim.area)
+        and other.figure.affirmed
+        and other.figure.extent != "share"
+        and other.value < claim.value
+        and not (rounds_to(figure, other.figure) or _EARLIER.search(plain(other.figure.quote)))
+        for other in beside
+    )
 
 
 def _is_count(figure: Figure, read: list[Passage], at: int) -> bool:
@@ -131,6 +150,7 @@ def _is_count(figure: Figure, read: list[Passage], at: int) -> bool:
     return bool(
         QUAKE.search(words.lower())
         or not figure.value
+        or figure.extent == "found"
         or (further and (follows_toll or at <= 1 or (not figure.scope and words.startswith(("目前", "另", "此外")))))
     )
 
@@ -141,7 +161,7 @@ def _merit(claim: Claim, passage: Passage) -> tuple[float, ...]:
     if figure.field != "missing":
         return sourced
     last = [each for each in passage.figures if each.field == "missing" and each.extent != "share"][-1:]
-    left = not figure.value or bool(_FURTHER.search(plain(passage.text)))
+    left = not figure.value or figure.extent == "found" or bool(_FURTHER.search(plain(passage.text)))
     beside_dead = any(each.field == "dead" for each in passage.figures)
     return last == [figure], beside_dead or left, claim.time if claim.as_of else claim.moment - 1, left, *sourced
 

@@ -6,13 +6,16 @@ plausible for its evidence, or if another story bears it out, and a lower one ne
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 from typing import Literal
+
+import msgspec
 
 from houfeng.quake.claims import Claim, rounds_to
 from houfeng.quake.figures import Field
 from houfeng.quake.relevance import DAY
+from houfeng.text.places import Place
 
 Reason = Literal["jump", "hearsay", "fall", "pinned"]
 
@@ -82,6 +85,8 @@ class _Follower:
                 self._step(claim)
             elif claim.figure.stance == "denied" or self._is_withdrawn(claim):
                 continue
+            elif claim.figure.extent == "found":
+                self._found(claim)
             elif claim.figure.stance == "hearsay":
                 self._curve.held.append((claim, "hearsay"))
             elif steps and claim.value == steps[-1].value:
@@ -91,6 +96,12 @@ class _Follower:
             else:
                 self._higher(claim, steps[-1] if steps else None)
         return self._curve
+
+    def _found(self, claim: Claim) -> None:
+        """If as many were found as were missing, none is."""
+        steps = self._curve.steps
+        if steps and steps[-1].value <= claim.value <= max(self._since) and claim.figure.stance == "asserted":
+            self._step(replace(claim, figure=msgspec.structs.replace(claim.figure, value=0, extent="")))
 
     def _higher(self, claim: Claim, top: Claim | None) -> None:
         rounded = top and claim.figure.qualifier != "at_least" and rounds_to(claim.figure, top.figure)
@@ -123,6 +134,10 @@ class _Follower:
         if figure.qualifier == "at_least" and not figure.revised and claim.value * _FAR_BELOW > top.value:
             return
         if figure.revised and (claim.report != top.report or not top.figure.revised):
+            explained = f"{top.value}" in figure.quote.replace(",", "") or (figure.affirmed and figure.reported)
+            if claim.value * _FAR_BELOW < top.value and not explained:  # perhaps those who were counted twice
+                self._curve.held.append((claim, "fall"))
+                return
             self._withdrawn |= {value: claim.time for value in self._since if value > claim.value}
             self._step(claim)
         elif self._outweighs(claim):
@@ -156,6 +171,8 @@ class _Follower:
 
     def _ceiling(self, claim: Claim, top: Claim | None) -> float:
         """The most that this claim may say on its own."""
+        if claim.contested:
+            return 0
         official = claim.official or claim.sentence in self._vouched
         leap, slack = _LEAPS[2 if official else bool(claim.as_of)], _SLACK[claim.field]
         age = max(claim.time - self._setting.struck, _HOUR)
@@ -214,9 +231,10 @@ class _Follower:
             return claim.time > top.time
         if claim.basis != "area" or claim.area == top.area or claim.sentence in self._whole:
             return True
-        return not claim.figure.group and (
-            top.basis == "area" or claim.value * _FAR_BELOW >= top.value or self._is_wide(claim)
-        )
+        where = [each.area for each in self._asserted if each.value == top.value and each.basis == "area"]
+        if where:  # it is known where they are missing
+            return any(_overlap(area, claim.area) for area in where)
+        return claim.value * _FAR_BELOW >= top.value or self._is_wide(claim)
 
     def _is_wide(self, claim: Claim) -> bool:
         return claim.area in self._setting.home
@@ -248,6 +266,12 @@ def _covers(claim: Claim, top: Claim) -> bool:
     if claim.basis == "stated":
         return top.basis != "all" or claim.figure.revised
     return claim.basis != "area" and top.basis != "all" and (claim.basis == top.basis or claim.figure.revised)
+
+
+def _overlap(one: object, other: object) -> bool:
+    if isinstance(one, Place) and isinstance(other, Place):
+        return one.contains(other) or other.contains(one)
+    return one == other
 
 
 def _contradict(ours: Claim, theirs: Claim) -> bool:

@@ -33,7 +33,8 @@ _CAPTION = re.compile(
     r"资料(?:图|照|画面)|档案照|^\W*图(?:为|[：:]|片?说明?)|\bfile (?:photo|image|picture)|^\W*(?:photo|caption):", re.I
 )
 _LONG_AGO = re.compile(
-    r"历史上|历年|有记录以来|(?:建国|成立|世纪|\d年)以来[^，]{0,2}，[^，]*共|in history|\bpast \w+ (?:years|decades)"
+    r"[\d一二两三四五六七八九十百多]年[以之]?前|years (?:ago|earlier|before)|历史上|历年|有记录以来|(?:建国|成立|世纪|"
+    r"\d年)以来[^，]{0,2}，[^，]*共|in history|\bpast \w+ (?:years|decades)"
 )
 _RUNNING = re.compile("截[至止]|累计|[升增]至|总数|(?i:total|toll)")
 
@@ -237,12 +238,13 @@ def _with_sources(found: list[Passage]) -> list[Passage]:
 def _with_stances(found: list[Passage]) -> list[Passage]:
     """Carry each sentence's frame over its neighbours. A number that the report denies once is denied throughout."""
     frames = [frame(plain(each.text)) for each in found]
+    stated_in_title = any(each.stance == "asserted" for each in found[0].figures)
     carried: Stance = "asserted"
     drill = False
     for at, passage in enumerate(found):
         if at > 1 and passage.paragraph != found[at - 1].paragraph:
             carried = "asserted"
-        heads = frames[0].opens if frames[0].opens in ("denied", "hearsay") else "asserted"
+        heads = frames[0].opens if at and frames[0].opens != "supposed" and not stated_in_title else "asserted"
         drill = frames[at].drill or (drill and not any(each.cause and each.cause.name for each in passage.figures))
         after = frames[at + 1].closes if 0 < at < len(found) - 1 else "asserted"
         figures = []

@@ -33,6 +33,7 @@ _HOME |= {
 _TOWN = re.compile(r"[^\W\d]{2,}?(?:[镇乡村]|街道)|(?i:town|village|district)")
 _REGION = re.compile(r"(?!全|该|我|本)[^\W\d的在于个和与及等]{1,9}(?:[省州邦市县镇乡村岛]|地区)|[A-Z][\w' -]{1,30}")
 _SITE = re.compile("[小中大]学|学校|医院|矿|酒店|楼|寺|工[地厂]|(?<!国)家|塌|部队|官兵|消防|武警|救援|景区")
+_JOINS = re.compile(r"[、和及与]| and |^\w{4,7}$")  # 甘肃青海 needs no word between
 _ONLOOKERS = re.compile("地质|地震|气象|联合国|使馆|外交|Geolog")
 
 
@@ -54,12 +55,15 @@ def _scope(figure: Figure, beside: list[Figure], event: EventPlaces) -> Scope | 
     others = [other for other in beside if other.field == figure.field and other.scope not in ("", scope)]
     if home and places == (home.country,) and re.search("个[省州]", scope):
         return "country", home.country
-    if figure.extent == "all" or (len(places) > 1 and not figure.extent and re.search("[、和及与]| and ", scope)):
+    if figure.extent == "all" or (len(places) > 1 and not figure.extent and _JOINS.search(scope)):
         covers = any(place.contains(each) or each.contains(place) for place in places for each in event.epicentres)
         return ("all", None) if covers or not places else None
+    shares = (place for other in others if other.extent == "share" for place in areas_in(other.scope, home))
+    if places and figure.extent != "share" and not all(map(places[-1].contains, shares)):
+        return "stated", None  # its own shares lie outside the area, so that only says where the quake struck
     if not scope:
         return None if figure.extent == "share" else _unscoped(figure, not others, home)
-    if scope == "当地" and not figure.extent:
+    if scope == "当地" and figure.extent in ("", "found"):
         if not (home and any(not other.extent for other in others)):
             return "stated", None
         places = (home.province or home.country,)  # 当地113人，青海18人

@@ -16,7 +16,7 @@ from houfeng.quake.curve import Curve, Reason, Setting, follow, voices
 from houfeng.quake.figures import Field, Figure
 from houfeng.quake.relevance import DAY, EventMatcher
 from houfeng.quake.scopes import Area
-from houfeng.quake.totals import is_at_home, sums
+from houfeng.quake.totals import is_at_home, sums, without_disguised_totals
 
 CASUALTIES: tuple[Field, ...] = ("dead", "injured", "missing")
 COUNTED: tuple[Field, ...] = (*CASUALTIES, "collapsed", "relocated")
@@ -110,7 +110,9 @@ class TollBook:
             claim = next(same, claim)
         if lowered:
             claim = replace(
-                claim, figure=msgspec.structs.replace(claim.figure, revised=True), time=max(claim.time, claim.moment)
+                claim,
+                figure=msgspec.structs.replace(claim.figure, revised=True, affirmed=True, reported=True),
+                time=max(claim.time, claim.moment),
             )
         return claim
 
@@ -137,7 +139,7 @@ class _Tally:
 
     def toll(self) -> Toll:
         by_area: dict[Area, list[Claim]] = {}
-        for claim in self._claims:
+        for claim in without_disguised_totals(self._claims):
             if claim.area:
                 by_area.setdefault(claim.area, []).append(claim)
         regions = {area: self._follow(claims) for area, claims in by_area.items()}
@@ -168,11 +170,12 @@ class _Tally:
         for claim in claims:
             by_field[claim.field].append(claim)
         dead = follow(by_field["dead"], self._setting)
+        passed = {claim.value for claim in dead.steps}
         doubted = {claim.sentence for claim, _ in dead.held}
         late = {
             claim.report
             for claim in by_field["dead"]
-            if claim.basis != "area" and claim.figure.reported and not claim.as_of
+            if claim.basis != "area" and (claim.figure.reported or claim.value in passed) and not claim.as_of
         }
         late -= {claim.report for claim in dead.steps}
         curves: Curves = {"dead": dead}
@@ -197,8 +200,7 @@ class _Tally:
         found = []
         for field in COUNTED:
             parts = [claim for curves in regions for claim in curves[field].steps]
-            totals = (claim.value for claim in self._claims if claim.field == field and claim.basis == "all")
-            found += [each for each in sums(parts, totals, self._matcher.places.home) if not self._is_struck(each)]
+            found += [each for each in sums(parts, self._matcher.places.home) if not self._is_struck(each)]
         return found
 
     def _is_struck(self, claim: Claim) -> bool:

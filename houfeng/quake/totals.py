@@ -1,29 +1,25 @@
 """Totals that no report states: the sums of areas that do not overlap."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
 import msgspec
 
 from houfeng.quake.claims import Claim
-from houfeng.quake.relevance import DAY
 from houfeng.text.places import Place
 
-_ONE_TIME = 3 * DAY  # an area's count is added to others for this long
 _UNIT = re.compile(r"(?:[省州邦市县镇乡村岛区]|(?i:province|prefecture|county|district|state|town|village))$")
 
 
-def sums(parts: list[Claim], totals: Iterable[float], home: Place | None) -> Iterator[Claim]:
+def sums(parts: list[Claim], home: Place | None) -> Iterator[Claim]:
     """For one field, after each report on areas of the epicentre's country, the sum of those that are known.
 
     Areas add up within one report and time. China's provinces count apart, so their newest counts add up across
-    reports too, except for the missing, who may have been found since. A lone part that equals one of the `totals` is
-    that total under the name of its worst-hit area.
+    reports too, except for the missing, who may have been found since.
     """
     newest: dict[Place, list[Claim]] = {}
-    known = set(totals)
     ordered = sorted((part for part in parts if is_at_home(part, home)), key=lambda part: (part.time, part.report))
     for _, group in groupby(ordered, lambda part: (part.time, part.report)):
         told = list({part.area: part for part in group}.values())
@@ -38,17 +34,35 @@ def sums(parts: list[Claim], totals: Iterable[float], home: Place | None) -> Ite
                 alike.setdefault((part.figure.quote, _unit(part), part.figure.extent), []).append(part)
         for province, inside in provinces.items():
             added = _disjoint(inside, 1)
-            if (len(told) > 1 or _total(added) not in known) and _total(added) >= _total(newest.get(province, [])):
+            if _total(added) >= _total(newest.get(province, [])):
                 newest[province] = added
-        recent = [part for added in newest.values() for part in added if told[0].time - part.time <= _ONE_TIME]
-        for added in (recent if provinces else [], *alike.values()):
+        standing = [part for added in newest.values() for part in added]
+        for added in (standing if provinces else [], *alike.values()):
             if len(added) > 1:
-                known.add(_total(added))
                 yield _sum(told[0], added)
 
 
 def _total(parts: list[Claim]) -> float:
     return sum(part.value for part in parts)
+
+
+def without_disguised_totals(claims: list[Claim]) -> list[Claim]:
+    """A report often puts the total under the name of one area. It shows as that area's only figure in the report,
+    equal to what another report gives as the sum or the total of several areas.
+    """
+    reports: dict[object, list[Claim]] = {}
+    for claim in claims:
+        reports.setdefault((claim.report, claim.field), []).append(claim)
+    totals = {(claim.field, claim.value) for claim in claims if claim.basis == "all"}
+    lone = set()
+    for told in reports.values():
+        parts = {claim.area: claim for claim in told if claim.basis == "area"}
+        if len(parts) > 1:
+            totals |= {(claim.field, claim.value) for claim in told if claim.basis == "stated"}
+            totals.add((told[0].field, _total(list(parts.values()))))
+        elif len({claim.value for claim in told}) == 1:
+            lone |= set(map(id, parts.values()))
+    return [claim for claim in claims if id(claim) not in lone or (claim.field, claim.value) not in totals]
 
 
 def is_at_home(part: Claim, home: Place | None) -> bool:

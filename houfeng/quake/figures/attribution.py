@@ -54,7 +54,7 @@ _SPEAKS_ENGLISH = re.compile(
 )
 _CORRECTS = re.compile(
     r"[修更订]正|勘误|下[调修]|核减|调减|调整为|修订|重复(?:统计|计算|上报|登记)|误[计算报]|(?:统计|通报|数[据字]|"
-    r"人)有误|剔除|"
+    r"人)有误|剔除|多[报计算]|[数字][^，]{0,3}(?:[实应]为|实际[为是])|"
     r"(?i:\b(?:revis(?:e[ds]|ing|ion)|lower(?:ed|s|ing)|correct(?:ed|s|ion|ing)|downgrad\w+|double.count\w*|"
     r"counted twice|miscount\w*|duplicat\w+|down from)\b)"
 )
@@ -94,7 +94,9 @@ def authorities(sentence: str) -> list[tuple[int, str]]:
     return [
         (
             match.start("who"),
-            re.sub(rf"^.*(?:\0|举行的|召开的|引用|[「“](?!.*[」”]))|^{_N}+[月日号]{_TIME_WORDS}*", "", match["who"]),
+            re.sub(
+                rf"^.*(?:\0|举行的|召开的|引[用述]|[「“](?!.*[」”]))|^{_N}+[月日号]{_TIME_WORDS}*", "", match["who"]
+            ),
         )
         for match in _AUTHORITY_CHINESE.finditer(blanked)
     ]

@@ -66,7 +66,7 @@ _ASIDE = re.compile(r"\([^()]{0,60}\)|【[^【】]{0,40}】")
 _CLAUSE = re.compile(r"[，；：()]|(?<=[^\d]) (?![人名])")
 _CAUSES = re.compile("造成|导致|致使?")
 _DESCRIBES = re.compile(
-    "震感|震中|震源|位于|距|赴|前往|抵达|到达|来到|进入|启动|派|调[拨运集]|运[送往抵]|看望|召开|成立"
+    "波及|一震|震感|震中|震源|位于|距|赴|前往|抵达|到达|来到|进入|启动|派|调[拨运集]|运[送往抵]|看望|召开|成立"
 )
 _AREA = re.compile(
     r"[全该我本][国省市县州区镇乡村台校岛疆]|当地(?!时间)|[这那]里|首都|境[内外]|邻国|[一全]家|家[里中]|"
@@ -202,7 +202,17 @@ def figures(sentence: str, found: list[Count], named: list[Named]) -> list[Figur
             )
         )
         position = count.end
-    return result
+    return _respectively(sentence, result)
+
+
+def _respectively(sentence: str, found: list[Figure]) -> list[Figure]:
+    """甘肃、青海分别有100人及11人死亡 gives each area its own."""
+    if "分别" not in sentence or len(areas := re.split("[、和及与]", found[0].scope)) < 2:
+        return found
+    shared = [each for each in found if (each.field, each.scope) == (found[0].field, found[0].scope)]
+    if len(shared) != len(areas):
+        return [replace(each, extent="share", scope="") if each in shared else each for each in found]
+    return [replace(each, scope=areas.pop(0), extent="") if each in shared else each for each in found]
 
 
 def _cause(sentence: str, count: Count, named: list[Named], last: Incident | None, position: int) -> Incident | None:
@@ -238,7 +248,7 @@ def _scope(lead: str, before: str) -> str:
         if back and caused and not clause.startswith(("其中", "在")):
             continue
         for part in reversed(_CAUSES.split(AS_OF_CHINESE.sub("", _SAID.sub("", clause)))):
-            if len(part) > 1 and (_AREA.search(part) or areas_in(part)):
+            if len(part) > 1 and "波及" not in part and (_AREA.search(part) or areas_in(part)):
                 return _spelled_out(_PADDING.sub("", part), before)
     return ""
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 Field = Literal["dead", "injured", "missing", "collapsed", "relocated", "magnitude"]
 Qualifier = Literal["exact", "at_least", "about", "at_most", "forecast"]
-Extent = Literal["", "all", "share", "added"]
+Extent = Literal["", "all", "share", "added", "found"]
 Stance = Literal["asserted", "denied", "hearsay", "supposed"]
 FIELDS: tuple[Field, ...] = ("dead", "injured", "missing", "collapsed", "relocated", "magnitude")
 
@@ -39,7 +39,8 @@ class Figure(Struct, frozen=True, omit_defaults=True):
 
     scope     The area that it is limited to, in the text's words; empty if none is named.
     group     The people that it is limited to: 学生, "Chinese nationals".
-    extent    all: said to cover every area; share: part of a figure given before; added: an increment.
+    extent    all: said to cover every area; share: part of a figure given before; added: an increment;
+              found: of the missing, those who were found.
     speaker   The authority that is said to have given it.
     as_of     The words that say up to when it was counted.
     year      The year that its sentence dates it to.

@@ -136,7 +136,7 @@ def summarize(figures: list[Figure]) -> dict[Field, float | None]:
 
 
 def _is_stated(figure: Figure) -> bool:
-    return figure.stance == "asserted" and figure.extent != "added"
+    return figure.stance == "asserted" and figure.extent not in ("added", "found")
 
 
 @lru_cache(maxsize=4096)
@@ -172,7 +172,9 @@ def is_ongoing(sentence: str) -> bool:
 @lru_cache(maxsize=4096)
 def _figures(sentence: str) -> list[Figure]:
     language, prepared = _prepared(sentence)
-    counts = recovered.with_zero(prepared, (chinese_counts if language is chinese else english_counts).counts(prepared))
+    counts = recovered.with_recoveries(
+        prepared, (chinese_counts if language is chinese else english_counts).counts(prepared)
+    )
     if not counts:
         return []
     figures = attributed(prepared, counts, language.figures(prepared, counts, incidents_in(sentence)))

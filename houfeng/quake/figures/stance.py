@@ -11,16 +11,17 @@ from houfeng.quake.figures.attribution import AS_OF_CHINESE, authorities
 from houfeng.quake.figures.model import Count, Stance
 
 _WITNESS = "[村居市灾]民|群众|民众|目击者|幸存者|志愿者|游客|司机|家属|男子|女子|当地人|有人|博主|主播"
+_SAYS = "[称说]|表示|告诉|透露|反映|写道|留言|发[文布帖]"
 _HEARSAY = re.compile(
-    r"[网谣误疯流盛据讹外]传|传[言闻]|[听据]说|听闻|坊间|小道消息|网[友民帖]|自媒体|大v|爆料|[自声谎]称|所谓|散[布播]|"
-    rf"知情人|消息人士|匿名|不愿[具透]|非官方|未经[^，]{{0,4}}[证核]实|有(?:消息|说法|文章|声音)|"
-    rf"(?:{_WITNESS})[^，；\d]{{0,10}}?(?:[称说]|表示|告诉|透露|反映|发[文布帖])|"
-    r"(?P<medium>社交[媒平网]|用户|账号|朋友圈|微信群|群聊|聊天|截图|短视频|[视音]频[称中里显]|帖[子文]|发帖|论坛|网上|"
-    r"网络上|"
-    r"(?i:\b(?:social media|online|facebook|twitter|tiktok|whatsapp|telegram|weibo|wechat|posts?|tweets?)\b))|"
-    r"(?i:\b(?:rumou?r\w*|unconfirmed|unverified|unofficial\w*|viral|circulat\w+|alleg\w+|purport\w+|blogger|netizens?|"
-    r"anonym\w+|claim(?:s|ed|ing)? (?:that|of)|(?:resident|villager|witness|local|survivor|user|volunteer)(?:e?s)? "
-    r"(?:\w+ ){0,2}?(?:said|says?|told|claim\w*|wrote))\b)"
+    r"[网谣误疯流盛据讹外]传|传[言闻]|[听据]说|听闻|坊间|小道消息|爆料|[自声谎]称|所谓|散[布播]|知情人|消息人士|匿名|"
+    r"(?:不愿|未)[具透][名露]|非官方|未经[^，]{0,4}[证核]实|有(?:消息|文章|声音)|(?<!官方)(?<!官方的)说法|"
+    r"(?i:\b(?:rumou?r\w*|unconfirmed|unverified|unofficial\w*|viral|circulat\w+|widely shared|alleg\w+|purport\w+|"
+    r"anonym\w+|unnamed|claim(?:s|ed|ing)? (?:that|of))\b)|"
+    rf"(?P<person>网[友民帖]|自媒体|大v|(?:{_WITNESS})(?=[^，；\d]{{0,10}}?(?:{_SAYS}))|(?i:\b(?:blogger|netizens?|"
+    r"(?:resident|villager|witness|local|survivor|user|volunteer)(?:e?s)?(?= (?:\w+ ){0,2}?(?:said|say|told|claim|"
+    r"wrote)))\b))|"
+    r"(?P<medium>社交[媒平网]|用户|账号|朋友圈|[信学友]群|群[聊里]|聊天|截图|[视音]频|帖[子文]|发帖|论坛|网上|网络上|"
+    r"(?i:\b(?:social media|online|facebook|twitter|tiktok|whatsapp|telegram|weibo|wechat|posts?|tweets?)\b))"
 )
 _UNCONFIRMED = re.compile(
     r"(?:消息|说法|数[字据]|信息|但|，|^)(?:官方|目前|[尚仍还暂均并])*(?:未|没有|无法|有待|待)[^，]{0,8}?[证核]实|"
@@ -40,6 +41,7 @@ _DENIAL = re.compile(
     r"erroneous\w*|"
     r"wrongly|mistakenly|exaggerat\w+|no (?:basis|truth|evidence))\b)"
 )
+_TELLS = re.compile(rf"{_SAYS}|消息|\d\d|(?i:\b(?:sa(?:id|y\w*)|told|claim\w*|wrote|according to|report\w*|put)\b)")
 _URGES = re.compile(r"勿|不要|不[信传造]谣|切莫|警惕|呼吁|提醒|严[厉禁打]|打击|(?i:\b(?:urg|warn|ask)\w+)")
 _DRILL = re.compile(
     r"(?:举[行办]|开展|组织|进行|参加|[此本这]次)[^，]{0,16}演[练习]|演[练习](?:中|现场|开始|[的设假背场脚科])|模拟|"
@@ -124,17 +126,17 @@ def frame(words: str) -> Frame:
 
 
 def _rumours(sentence: str, officials: list[int]) -> list[int]:
-    """Where it cites hearsay. An office that speaks on social media is still an office."""
-    return [
-        match.start()
-        for match in _HEARSAY.finditer(sentence)
-        if not _URGES.search(sentence, _clause(sentence, match.start())[0], match.end())
-        and not (
-            match["medium"]
-            and not _DENIAL.search(sentence)
-            and any(_clause(sentence, match.start())[0] <= at < match.start() for at in officials)
+    """Where it cites hearsay. People and media must be telling something, and an office online is still an office."""
+    found = []
+    for match in _HEARSAY.finditer(sentence):
+        start, end = _clause(sentence, match.start())
+        silent = (match["person"] or match["medium"]) and not _TELLS.search(sentence, start, end)
+        official = (
+            match["medium"] and any(start <= at < match.start() for at in officials) and not _DENIAL.search(sentence)
         )
-    ]
+        if not (silent or official or _URGES.search(sentence, start, match.end())):
+            found.append(match.start())
+    return found
 
 
 def _denials(sentence: str) -> list[int]:
