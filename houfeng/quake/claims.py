@@ -17,6 +17,11 @@ from houfeng.text.sentences import sentences
 
 _FURTHER = re.compile("[另仍还尚]有|仍然?(?:失|下落)|(?i:still|remain)")
 _RISEN = re.compile(r"[升增][至到]|最新|(?i:\b(?:ris(?:e[ns]?|ing)|rose|climb|latest|(?:sur)?pass|combined|total))")
+_RUNNING = re.compile(
+    rf"{_RISEN.pattern}|目前|至今|迄今|已[有知达造致确经]|人数|(?i:so far|toll|now|confirmed|at least)"
+)
+_OWN_CAUSE = re.compile(r"(?<!灾[害难情])(?<!事件)(?<=\w{3})，?(?:造成|导致|致|酿)|, (?:killing|injuring|leaving)")
+_LEAD = 5  # sentences, with the title
 _EARLIER = re.compile("[此早稍之][前先早]|(?i:earlier|previous|initial)")
 _TALLY = re.compile("人数|截[至止]|累计|(?i:number of|toll)")
 
@@ -28,6 +33,7 @@ class Claim:
     area    None for the whole of it.
     moment  When its report was published; `time` is when it was counted, if it says so, and `as_of` that in ISO 8601.
     outlet  Who published it: two claims from one outlet, or in the same words, are one voice.
+    prominent  Its report leads with it, as one does with a new toll.
     contested  Its own report vouches for a lower number.
     """
 
@@ -41,6 +47,7 @@ class Claim:
     url: str | None
     source: str
     outlet: str
+    prominent: bool = True
     contested: bool = False
 
     @property
@@ -86,6 +93,9 @@ def claims_of(record: Mapping[str, Any], matcher: EventMatcher) -> list[Claim]:
     if len(published) == 10:  # a report with a day and no time comes last on that day, but before it was fetched
         moment = min(moment + DAY - 1, max(moment, matcher.moment(record.get("fetched")) or moment + DAY))
     url, source, read = record.get("url"), source_of(record), passages(record, matcher)
+    outlet = site_of(record) or source
+    opening = [*read[:2], *(each for each in read[2:_LEAD] if _RUNNING.search(plain(each.text)))]
+    leading = {(figure.field, figure.value) for passage in opening for figure in passage.figures}
     best: dict[tuple[object, ...], Claim] = {}
     merits: dict[tuple[object, ...], tuple[float, ...]] = {}
     for at, passage in enumerate(read):
@@ -99,7 +109,8 @@ def claims_of(record: Mapping[str, Any], matcher: EventMatcher) -> list[Claim]:
             )
             if until and until[0].timestamp() < struck - 2 * DAY:
                 continue
-            claim = Claim(figure, *scope, moment, time, as_of, published, url, source, site_of(record) or source)
+            prominent = (figure.field, figure.value) in leading
+            claim = Claim(figure, *scope, moment, time, as_of, published, url, source, outlet, prominent)
             # The missing may rise or fall, so the report itself must settle which of its numbers holds.
             key = figure.field, None if figure.field == "missing" else figure.value, claim.area, figure.stance
             if key not in best or _merit(claim, passage) > merits[key]:
@@ -132,11 +143,13 @@ def _is_contested(claim: Claim, beside: Iterable[Claim], title: str) -> bool:
 def _is_count(figure: Figure, read: list[Passage], at: int) -> bool:
     """Whether it is worded as a count of the event, and not as part of someone's story.
 
-    Any number of dead or injured is a floor for the toll, and so does no harm. The other fields have no such check.
+    Any number of dead or injured is a floor for the toll, unless its sentence blames something else.
     """
-    if figure.field in ("dead", "injured"):
-        return True
     passage, words = read[at], plain(read[at].text)
+    if figure.field in ("dead", "injured"):
+        return bool(
+            figure.affirmed or QUAKE.search(words.lower()) or _RUNNING.search(words) or not _OWN_CAUSE.search(words)
+        )
     if figure.speaker or figure.as_of or _TALLY.search(words) or len({each.field for each in passage.figures}) > 1:
         return True
     if figure.field != "missing":
@@ -161,7 +174,12 @@ def _merit(claim: Claim, passage: Passage) -> tuple[float, ...]:
     if figure.field != "missing":
         return sourced
     last = [each for each in passage.figures if each.field == "missing" and each.extent != "share"][-1:]
-    left = not figure.value or figure.extent == "found" or bool(_FURTHER.search(plain(passage.text)))
+    left = (
+        not figure.value
+        or figure.extent == "found"
+        or bool(_FURTHER.search(plain(passage.text)))
+        or "目前" in passage.text
+    )
     beside_dead = any(each.field == "dead" for each in passage.figures)
     return last == [figure], beside_dead or left, claim.time if claim.as_of else claim.moment - 1, left, *sourced
 

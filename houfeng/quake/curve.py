@@ -21,7 +21,8 @@ Reason = Literal["jump", "hearsay", "fall", "pinned"]
 
 _HOUR = 3600.0
 _SLACK: dict[Field, float] = {"dead": 8, "injured": 100, "missing": 30, "collapsed": 3000, "relocated": 20000}
-_LEAPS = 2.5, 4.0, 15.0  # how many times the toll a figure may be: with no source, with its time, from an authority
+# How many times the toll a lone figure may be: in passing, as a report's news, with its time, and from an authority.
+_PASSING, _NEWS, _TIMED, _OFFICIAL = 1.2, 2.5, 4.0, 15.0
 _MOST_GROWTH = 6.0  # and how many times more if the toll is old
 _GREAT = 7.3  # above this magnitude, tolls leap further
 _SETTLED = 3 * DAY  # after this long, tolls rise slowly
@@ -29,6 +30,7 @@ _BORNE_OUT = 1.5  # a figure within this factor bears another out
 _WITHIN = DAY / 2
 _FAR_BELOW = 2.0
 _MOST_DROPPED = 2  # a longer run of lone figures is a curve in its own right
+_ANECDOTE: dict[Field, float] = {"missing": 0.02, "injured": 0.1, "collapsed": 0.5, "relocated": 2}  # times the dead
 _SMALL_FALL = 0.7
 _SHARE = 1 / 3  # a figure below this part of the toll is taken for some area's share, not for a rival
 _SAME_TIME = 1800.0  # seconds within which two sources are expected to agree
@@ -70,6 +72,7 @@ class _Follower:
         self._asserted = [claim for claim in self._claims if claim.figure.stance == "asserted"]
         self._times = [claim.time for claim in self._asserted]
         self._setting = setting
+        self._dead = dead[-1].value if dead else 0
         self._whole = {step.sentence for step in dead}  # sentences that give the whole toll
         self._vouched = {next(same).sentence for _, same in groupby(dead, lambda step: step.value)}  # and first
         self._below_top: list[Claim] = []  # counts far below the figure that stands, since it came
@@ -107,6 +110,8 @@ class _Follower:
         rounded = top and claim.figure.qualifier != "at_least" and rounds_to(claim.figure, top.figure)
         if top and rounded and (claim.value <= 1.02 * top.value or claim.report == top.report):
             return
+        if top is None and self._is_anecdote(claim):
+            return
         if claim.value > self._ceiling(claim, top) and not self._is_borne_out(claim, 0):
             self._curve.held.append((claim, "jump"))
             return
@@ -134,8 +139,11 @@ class _Follower:
         if figure.qualifier == "at_least" and not figure.revised and claim.value * _FAR_BELOW > top.value:
             return
         if figure.revised and (claim.report != top.report or not top.figure.revised):
-            explained = f"{top.value}" in figure.quote.replace(",", "") or (figure.affirmed and figure.reported)
-            if claim.value * _FAR_BELOW < top.value and not explained:  # perhaps those who were counted twice
+            explained = f"{top.value}" in figure.quote.replace(",", "") or (
+                figure.affirmed and figure.reported and (top.basis != "all" or claim.basis == "all")
+            )
+            least = 0.9 if top.basis == "all" != claim.basis else 1 / _FAR_BELOW
+            if claim.value < least * top.value and not explained:  # perhaps a part, or those who were counted twice
                 self._curve.held.append((claim, "fall"))
                 return
             self._withdrawn |= {value: claim.time for value in self._since if value > claim.value}
@@ -152,6 +160,11 @@ class _Follower:
                 self._curve.held.append((claim, "fall"))
         elif _contradict(top, claim):
             self._curve.disputes.append((top, claim))
+
+    def _is_anecdote(self, claim: Claim) -> bool:
+        """Two missing beside thousands of dead are one family's, and two fallen houses one village's."""
+        sourced = claim.official or claim.as_of or claim.sentence in self._whole
+        return not sourced and claim.value < _ANECDOTE.get(claim.field, 0) * self._dead
 
     def _step(self, claim: Claim) -> None:
         self._curve.steps.append(claim)
@@ -174,7 +187,8 @@ class _Follower:
         if claim.contested:
             return 0
         official = claim.official or claim.sentence in self._vouched
-        leap, slack = _LEAPS[2 if official else bool(claim.as_of)], _SLACK[claim.field]
+        leap = _OFFICIAL if official else _TIMED if claim.as_of else _NEWS if claim.prominent else _PASSING
+        slack = _SLACK[claim.field]
         age = max(claim.time - self._setting.struck, _HOUR)
         first = slack * 5 * age / _HOUR * 10 ** max(self._setting.magnitude - 6, 0)  # with nothing to go by
         if top is None:
@@ -182,7 +196,10 @@ class _Follower:
         then = max((top.time if top.as_of else self._since[top.value]) - self._setting.struck, _HOUR)
         leap = leap * 10 ** max(self._setting.magnitude - _GREAT, 0) if then < _SETTLED else leap**0.6
         base = max(self._since) if claim.field == "missing" else top.value
-        return (base + slack) * leap * min(age / then, _MOST_GROWTH)
+        growth = min(age / then, _MOST_GROWTH)
+        if official or claim.as_of or claim.prominent or claim.field not in ("dead", "injured"):
+            return (base + slack) * leap * growth
+        return float((base + slack / 2) * leap * max(growth / 2, 1))
 
     def _is_borne_out(self, claim: Claim, above: float) -> bool:
         """Whether another story of those hours gives much the same, and more than `above`."""

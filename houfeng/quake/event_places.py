@@ -52,10 +52,11 @@ class EventPlaces:
         self.wider_pattern = pattern(self.wider)
         self.only_wide = not any(map(HAN.search, [*self._typed, *(area.short for area in self._fine)]))
         self._own = pattern([*self._typed, *(name for area in self._fine for name in (area.name, *_names(area)))])
+        self._chinese = bool(HAN.search(event.place))
         self._adopted: list[str] = []
         self._alone: Counter[Place] = Counter()  # reports that name the event by this place alone
         self._beside: Counter[Place] = Counter()  # and those that name it by this place and the order's together
-        self._own_uses = 0
+        self._uses = self._own_uses = 0
         self._learned: list[Place] = []
         self._rename()
 
@@ -67,12 +68,13 @@ class EventPlaces:
     def count_use(self, name: str) -> bool:
         """Note the words by which one report names the event. Returns whether that changed the names.
 
-        A neighbour's name is learned if the news uses it more than the order's, or twice joins the two.
+        A neighbour's name is learned if the news often uses it, and more than the order's, or often joins the two.
         """
         places = areas_in(name, self.home)
         own = bool(self._own.search(lower(name)))
         beside = own or (any(place in self.around for place in places) and len(places) > 1)
         self._own_uses += own
+        self._uses += 1
         for place in places:
             if place not in self.around and not self._is_inside(place):
                 if beside and self.reached(place):
@@ -82,7 +84,7 @@ class EventPlaces:
         learned = [
             place
             for place, _ in (self._alone + self._beside).most_common()
-            if self._alone[place] > self._own_uses or self._beside[place] > 1 + self._own_uses / 10
+            if self._alone[place] > max(self._own_uses, self._uses / 5) or self._beside[place] > max(1, self._uses / 10)
         ][:_MOST_LEARNED]
         changed, self._learned = set(learned) != set(self._learned), learned
         if changed:
@@ -108,6 +110,9 @@ class EventPlaces:
             return True
         return distance(place, self._point) <= self._reach + self._vagueness
 
+    def is_near(self, place: Place) -> bool:
+        return place in self.around or place in self._learned or self._is_inside(place) or self._is_next_door(place)
+
     def _is_inside(self, place: Place) -> bool:
         return any(each.contains(place) for each in self.epicentres)
 
@@ -116,11 +121,19 @@ class EventPlaces:
             return False
         return distance(place, self._point) < max(_NEXT_DOOR, self._reach / 3)
 
+    def _spelled(self, place: Place) -> str:
+        """In the order's language."""
+        return place.short if self._chinese else next(iter(english_names(place)), place.short)
+
     def _rename(self) -> None:
-        self.learned = list(dict.fromkeys([*self._adopted, *(place.short for place in self._learned)]))
+        self.learned = list(dict.fromkeys([*self._adopted, *map(self._spelled, self._learned)]))
         taught = [*self._learned, *(place for name in self._adopted for place in areas_in(name, self.home))]
         towns = [place for place in taught if place.level != "country"]
-        fine = [*(place.short for place in towns), *(name for name in self._adopted if not areas_in(name))]
+        fine = [
+            *map(self._spelled, towns),
+            *(place.short for place in towns),
+            *(name for name in self._adopted if not areas_in(name)),
+        ]
         fine += [*(area.short for area in self._fine), *self._typed]
         fine += [name for area in (*towns, *self._fine) for name in english_names(area)]
         self.names = list(dict.fromkeys(fine)) or [name for place in self.epicentres for name in _names(place)]

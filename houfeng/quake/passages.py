@@ -26,6 +26,7 @@ _HEADING = 48, 120  # the most characters of a Chinese and of an English one
 _ENTRY = re.compile(r"[^\d：:]{2,12}[：:] ?\d")  # 死亡：18人
 _MORE_NEWS = re.compile(
     r"\W*(?:(?:相关|延伸|推荐|更多|热门|热点|往期|其他)(?:阅读|新闻|报道|推荐|链接|文章|回顾|图集)|猜你喜欢|"
+    r".{0,4}都在看|"
     r"(?:related|more|other|top)(?: \w+)?:|read (?:more|also|next)|also read|see also|most read)",
     re.I,
 )
@@ -33,9 +34,12 @@ _CAPTION = re.compile(
     r"资料(?:图|照|画面)|档案照|^\W*图(?:为|[：:]|片?说明?)|\bfile (?:photo|image|picture)|^\W*(?:photo|caption):", re.I
 )
 _LONG_AGO = re.compile(
-    r"[\d一二两三四五六七八九十百多]年[以之]?前|years (?:ago|earlier|before)|历史上|历年|有记录以来|(?:建国|成立|世纪|"
+    r"[\d一二两三四五六七八九十百多]年[以之]?前|(?:近|过去)[\d一二三五十百几]+年[来间里]?，|years (?:ago|earlier|"
+    r"before)|历史上|历年|有记录以来|(?:建国|成立|世纪|"
     r"\d年)以来[^，]{0,2}，[^，]*共|in history|\bpast \w+ (?:years|decades)"
 )
+_SLIDE = re.compile("滑坡|[泥土]石流|塌方|崩塌|[山雪]崩|slide|avalanche")
+_DRILL_LASTS = 2  # paragraphs
 _RUNNING = re.compile("截[至止]|累计|[升增]至|总数|(?i:total|toll)")
 
 
@@ -71,7 +75,7 @@ class _Reader:
         self._relevant = bool(matcher.score_report(report, moment))
         self._subject = self._resumed = _Subject.OPEN  # now, and once a passage of history is over
         self._retold = False  # history opened this paragraph
-        self._after_history = False
+        self._after_history = self._met = False
 
     def read(self) -> list[Passage]:
         sentences = self._report.sentences
@@ -99,7 +103,13 @@ class _Reader:
         ours = any(subject is _Subject.EVENT for _, subject in named)
         self._come_back(text, ours, opens, heading, bool(figures))
 
-        blamed = [self._blamed(figure, words) for figure in figures]
+        items = [
+            item for item in re.split("[；;]", text)[1:] if not QUAKE.search(item.lower()) and self._is_elsewhere(item)
+        ]
+        apart = {(each.field, each.value) for item in items for each in figures_in(item)}  # a digest in one sentence
+        blamed = [
+            _Subject.MISHAP if (each.field, each.value) in apart else self._blamed(each, words) for each in figures
+        ]
         kept = [
             figure
             for figure, subject in zip(figures, blamed, strict=True)
@@ -111,10 +121,10 @@ class _Reader:
             ]  # "the quake" may still be the earlier one
         told = [subject for each, subject in named if subject and (not each.passing or (heading and not ours))]
         told += [subject for subject in blamed if subject]
-        if not (ours or kept) and (_LONG_AGO.search(words) or (named and self._is_earlier(year_told(words)))):
+        if not (ours or kept) and (_LONG_AGO.search(words) or self._is_earlier(year_told(words))):
             told.append(_Subject.HISTORY)
         on_event = self._subject in (_Subject.EVENT, _Subject.ZONE)
-        own_item = (heading or (opens and figures)) and not ours
+        own_item = (heading or (opens and figures and not _SLIDE.search(words))) and not ours
         if on_event and _Subject.MISHAP in told and not (own_item or self._is_elsewhere(text)):
             told = [_Subject.ZONE if subject is _Subject.MISHAP else subject for subject in told]
         others = {subject for _, subject in named if subject} - {_Subject.MISHAP} | set(told) - {_Subject.ZONE}
@@ -146,18 +156,21 @@ class _Reader:
             self._turn(_Subject.MISHAP if heading else _Subject.OPEN, opens)
         elif heading and not (by_name or relief or len(words) <= 12):
             self._turn(_Subject.MISHAP if counts and self._subject is _Subject.EVENT else _Subject.OPEN, opens)
-        elif by_name or (opens and relief):
+        elif by_name or (opens and relief and self._met):
             self._turn(_Subject.EVENT, opens)
 
     def _turn(self, subject: _Subject, opens: bool) -> None:
         if subject is _Subject.HISTORY and self._subject is not subject:
             self._resumed, self._retold = self._subject, opens
         self._subject = subject
+        self._met |= subject is _Subject.EVENT
 
     def _subject_of(self, incident: Incident | None) -> _Subject | None:
         """None if it may be whatever is being spoken of."""
         verdict = self._matcher.verdict(incident, self._moment)
         if incident is None or verdict is Verdict.UNNAMED or incident.kind == "aftershock":
+            return None
+        if verdict is Verdict.AFTERSHOCK and not incident.name:
             return None
         if verdict in OURS:
             return _Subject.EVENT if self._relevant or verdict is Verdict.CERTAIN else _Subject.QUAKE
@@ -240,12 +253,16 @@ def _with_stances(found: list[Passage]) -> list[Passage]:
     frames = [frame(plain(each.text)) for each in found]
     stated_in_title = any(each.stance == "asserted" for each in found[0].figures)
     carried: Stance = "asserted"
-    drill = False
+    staged = None  # the paragraph that last spoke of a drill
     for at, passage in enumerate(found):
         if at > 1 and passage.paragraph != found[at - 1].paragraph:
             carried = "asserted"
         heads = frames[0].opens if at and frames[0].opens != "supposed" and not stated_in_title else "asserted"
-        drill = frames[at].drill or (drill and not any(each.cause and each.cause.name for each in passage.figures))
+        if frames[at].drill:
+            staged = passage.paragraph
+        elif any(each.cause and each.cause.name for each in passage.figures):
+            staged = None
+        drill = staged is not None and (passage.paragraph <= staged + _DRILL_LASTS or frames[0].drill)
         after = frames[at + 1].closes if 0 < at < len(found) - 1 else "asserted"
         figures = []
         for figure in passage.figures:
@@ -257,7 +274,7 @@ def _with_stances(found: list[Passage]) -> list[Passage]:
             elif stance == "asserted" and not figure.affirmed and (carried, heads) != ("asserted", "asserted"):
                 stance = "hearsay"
             figures.append(replace(figure, stance=stance))
-        own = "supposed" if drill else frames[at].opens
+        own = "supposed" if drill and (staged == passage.paragraph or frames[0].drill) else frames[at].opens
         found[at] = passage._replace(figures=figures, stance=next((each.stance for each in figures), own))
         if at and (frames[at].opens == "hearsay" or any(each.affirmed for each in figures)):
             carried = "asserted" if any(each.affirmed for each in figures) else "hearsay"

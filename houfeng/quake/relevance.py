@@ -24,6 +24,7 @@ _NAMING = 3 * DAY  # within this long, the news settles on a name
 _SCALES_DIFFER = 0.75  # between agencies and magnitude scales
 _SCALES_AGREE = 0.55
 _FIRST_GUESS = 1.25  # between a first magnitude and the final one
+_OPENING = 300  # characters of a text that say what it is about
 _BEIJING = timezone(timedelta(hours=8))
 
 QUAKE = re.compile(
@@ -37,6 +38,7 @@ RELIEF = re.compile(
 )
 _STRICKEN = re.compile("震[灾災][区區]")  # 西藏地震灾区 may be that of a quake in Nepal
 _OTHER_HAZARD = re.compile("滑坡|泥石流|暴雨|降雨|洪|[台颱][风風]|事故|火[灾災]|爆炸|landslide|flood|typhoon|crash")
+_FOLLOWS = re.compile(r"[余餘]震|aftershock|(?:days|weeks) after|same (?:area|region)|\bfollow(?:s|ing) (?:a|the)")
 _RUINS = re.compile("废墟|廢墟|瓦[砾礫]|rubble|survivors|rescuers|death toll")
 
 
@@ -85,7 +87,7 @@ class EventMatcher:
         moment = self.moment(published)
         if moment is None or not -DAY < moment - self.time.timestamp() < _NAMING:
             return False
-        report, today = Report(title, (record.get("text") or "")[:300], published), self._date(moment)
+        report, today = Report(title, (record.get("text") or "")[:_OPENING], published), self._date(moment)
         named = [each.incident for _, each in islice(report.quakes(), 3) if each.incident.name]
         fitting = [
             not report.is_past(each)
@@ -133,6 +135,8 @@ class EventMatcher:
         headline, body = self._verdicts(report, moment, named)
         if Verdict.CERTAIN in headline:
             return 1.0
+        if Verdict.NAMESAKE in headline | body and 0 < (age or 0) < self._current and self._follows(report, whole):
+            return 0.6
         if Verdict.CERTAIN not in body and ((age or 0) < -3600 or Verdict.NAMESAKE in headline | body):
             return 0.0
         if headline & OURS:
@@ -151,6 +155,14 @@ class EventMatcher:
             return 0.3  # one item of a round-up
         return score
 
+    def _follows(self, report: Report, whole: str) -> bool:
+        """Whether it tells of a smaller quake in the event's country or province, and ties that to the event."""
+        first = next(report.quakes())[1].incident
+        smaller = (
+            (self._gap(first) or 0) < 0 and not report.is_past(first) and self.places.where(first.name) == "around"
+        )
+        return smaller and bool(_FOLLOWS.search(whole))
+
     def _prominence(self, report: Report, age: float | None, named: bool, told: bool) -> float:
         """For a report whose title names no quake: whether the event is its subject. `told`: its text names it."""
         title, text = lower(report.title), lower(report.text)
@@ -158,6 +170,10 @@ class EventMatcher:
         headed = bool(QUAKE.search(title))
         if _OTHER_HAZARD.search(title) and not headed and (age or 0) > _NAMELESS:
             return 0.0
+        if not (named or self.places.wider_pattern.search(f"{title} {text}")):
+            opening = areas_in(f"{report.title} {report.text[:_OPENING]}", self.places.home)
+            if opening and not any(map(self.places.reached, opening)):
+                return 0.0
         topical = headed or RELIEF.search(title) or self._words.search(title)
         length = len(text) if HAN.search(text) else len(text) / 3
         density = 1000 * (shaken + len(RELIEF.findall(text)) / 2) / max(length, 100)  # in a thousand characters
@@ -165,12 +181,12 @@ class EventMatcher:
         if self.places.pattern.search(title) and (enough or shaken) and (topical or density > 5):
             return 0.8 if enough else 0.5
         if told or (named and enough):
-            return 0.6 if (topical and shaken) or density > (6 if current else 12) else 0.0
+            return 0.6 if (topical and shaken) or headed or density > (6 if current else 12) else 0.0
         if age is None or not (headed or (shaken and density >= 10)):
             return 0.0
         if current and (self.places.wider_pattern.search(title) or self.places.wider_pattern.search(text)):
             return 0.4
-        elsewhere = any(place not in self.places.around for place in areas_in(report.title, self.places.home))
+        elsewhere = not all(map(self.places.is_near, areas_in(report.title, self.places.home)))
         felt = age < DAY and "震感" in title + text
         return 0.3 if felt or (age < _NAMELESS and not elsewhere) else 0.0
 
@@ -202,6 +218,8 @@ class EventMatcher:
         old = moment is not None and moment - self.time.timestamp() > self._current
         for index, named in islice(report.quakes(), 8):
             verdict = self.verdict(named.incident, moment)
+            if verdict is Verdict.AFTERSHOCK and not (named.incident.name or has_name):
+                continue  # a small quake with no place may be anywhere
             if verdict in OURS:
                 aside = old and named.passing
             else:
@@ -238,9 +256,10 @@ class EventMatcher:
             sized = gap is not None and (where == "here" or abs(gap) < _SCALES_AGREE)
             return Verdict.CERTAIN if day or sized else Verdict.LIKELY
         if where == "next door":
-            return (
-                Verdict.LIKELY if same_size or day else Verdict.OTHER if HAN.search(incident.name) else Verdict.UNNAMED
-            )
+            fresh = age < self._current and not HAN.search(
+                incident.name
+            )  # Chinese news recalls old quakes by name alone
+            return Verdict.LIKELY if same_size or day or fresh else Verdict.OTHER
         if where == "unknown" and not same_size:  # English takes any capitalised word for a name
             return Verdict.OTHER if HAN.search(incident.name) or abs(gap or 0) > 0.35 else Verdict.UNNAMED
         return Verdict.LIKELY if same_size and where != "unsaid" else Verdict.UNNAMED

@@ -14,26 +14,12 @@ Area = Place | str
 Scope = tuple[Basis, Area | None]
 
 _CITIZENS = re.compile(r"[^\W\d名]{0,3}[国方](?:公民|籍)|华[人侨]|\w+ (?:nationals|citizens)")
-_HOME = {
-    "全国": "country",
-    "该国": "country",
-    "我国": "China",
-    "全省": "province",
-    "该省": "province",
-    "我省": "province",
-}
-_HOME |= {
-    "全区": "province",
-    "全台": "province",
-    "全疆": "province",
-    "全县": "county",
-    "全市": "prefecture",
-    "全州": "prefecture",
-}
+_OURS = re.compile("[全该我本]([国省区台疆县市州])")  # 全县 and the like, when no such area was named before
+_LEVELS = {"国": "country", "县": "county", "市": "prefecture", "州": "prefecture"}
 _TOWN = re.compile(r"[^\W\d]{2,}?(?:[镇乡村]|街道)|(?i:town|village|district)")
 _REGION = re.compile(r"(?!全|该|我|本)[^\W\d的在于个和与及等]{1,9}(?:[省州邦市县镇乡村岛]|地区)|[A-Z][\w' -]{1,30}")
 _SITE = re.compile("[小中大]学|学校|医院|矿|酒店|楼|寺|工[地厂]|(?<!国)家|塌|部队|官兵|消防|武警|救援|景区")
-_JOINS = re.compile(r"[、和及与]| and |^\w{4,7}$")  # 甘肃青海 needs no word between
+_JOINS = re.compile(r"[、和及与]| and |, |^\w{4,7}$")  # 甘肃青海 needs no word between
 _ONLOOKERS = re.compile("地质|地震|气象|联合国|使馆|外交|Geolog")
 
 
@@ -102,10 +88,11 @@ def _area(scope: str, places: tuple[Place, ...], home: Place | None) -> Scope | 
 
 
 def _places(scope: str, home: Place | None) -> tuple[Place, ...]:
-    level = _HOME.get(scope)
+    ours = _OURS.fullmatch(scope)
+    level = ours and _LEVELS.get(ours[1], "province")
     if scope in ("全国", "中国") and home and home.province and home.province.code == "710000":
         level = "province"  # as Taiwan's press uses 全國
-    if level == "China":
+    if scope == "我国":
         return areas_in("中国")
     if level and home:
         return tuple(area for area in home.lineage if area.level == level)

@@ -175,7 +175,7 @@ class _Tally:
         late = {
             claim.report
             for claim in by_field["dead"]
-            if claim.basis != "area" and (claim.figure.reported or claim.value in passed) and not claim.as_of
+            if claim.basis != "area" and (not claim.as_of if claim.value in passed else claim.figure.reported)
         }
         late -= {claim.report for claim in dead.steps}
         curves: Curves = {"dead": dead}

@@ -23,7 +23,7 @@ AS_OF_CHINESE = re.compile(
 )
 _AS_OF_ENGLISH = re.compile(
     r"\b(?:[Aa]s (?:of|at)|[Bb]y) (?P<when>(?:(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d|noon|midday|midnight|"
-    r"early|late|local time|on|\w+day|morning|afternoon|evening|night|[A-Z][a-z]{2,8}\.? \d\d?\b),? ?)+)"
+    r"early|late|local time|on|\w+day\b(?!'s)|morning|afternoon|evening|night|[A-Z][a-z]{2,8}\.? \d\d?\b),? ?)+)"
 )
 _OFFICE = (
     "政府|部门|官方(?!媒|网|微|账)|当局|警方|军方|官员|发言人|指挥部|发布会|记者会|委员会|红十字会|联合国|使馆|领馆|"
@@ -53,12 +53,14 @@ _SPEAKS_ENGLISH = re.compile(
     re.I,
 )
 _CORRECTS = re.compile(
-    r"[修更订]正|勘误|下[调修]|核减|调减|调整为|修订|重复(?:统计|计算|上报|登记)|误[计算报]|(?:统计|通报|数[据字]|"
+    r"[修更订]正|勘误|下[调修]|核减|调减|调整为|核定为|复核|修订|重复(?:统计|计算|上报|登记)|误[计算报]|(?:统计|通报|"
+    r"数[据字]|"
     r"人)有误|剔除|多[报计算]|[数字][^，]{0,3}(?:[实应]为|实际[为是])|"
     r"(?i:\b(?:revis(?:e[ds]|ing|ion)|lower(?:ed|s|ing)|correct(?:ed|s|ion|ing)|downgrad\w+|double.count\w*|"
     r"counted twice|miscount\w*|duplicat\w+|down from)\b)"
 )
 _FALLS = re.compile(r"[降减][少低]?[至为到]|\b(?:fell|falls?|dropp?(?:ed|s)|reduced|cut|down) (?:\w+ ){0,3}to\b")
+_UPWARDS = re.compile(r"上[调修]|\b(?:revis\w+ (?:\w+ ){0,3}up|upwards?)\b")
 _OF_MAGNITUDE = re.compile(r"震级|规模|级别|响应|\d\.\d级?[，。]?$|agnitude")
 _YEAR = re.compile(
     r"(?<![\d.,])(?:(1[5-9]\d\d|20\d\d)(?:年(?![^，]{0,16}(?:以来|[之以]后|建))|(?= (?:[A-Z]\w+ )?(?:tsunami|"
@@ -112,8 +114,8 @@ def as_of(sentence: str) -> str:
 
 
 def is_correction(sentence: str) -> bool:
-    """Whether it speaks of a count that was put right. A magnitude that was is no sign of that."""
-    clauses = re.split("[，；;]|, ", sentence)
+    """Whether it speaks of a count that was put right, and not upwards. A magnitude that was is no sign of that."""
+    clauses = [] if _UPWARDS.search(sentence) else re.split("[，；;]|, ", sentence)
     return any(_CORRECTS.search(clause) and not _OF_MAGNITUDE.search(clause) for clause in clauses)
 
 

@@ -89,6 +89,7 @@ _SETTING = re.compile(
     r"(?:^|[，；])(?:而|另外|此外)?(在[^，；震]{2,12})，(?:[^，；]{0,6}，)?(?:[此这本]次)?$"
 )  # 在叙利亚，地震…
 _SPACED_NUMBER = re.compile(r"(?<=\d) (?=[人名年月日号时点分级万千余多间户栋死伤])|(?<=[成致有至达为约近超过]) (?=\d)")
+_OTHER_COUNT = re.compile(r"\d[万多余]*[人名][^，；、\d]{2,10}[和及]$")  # its place is not that of the next count
 _FELL = re.compile("^(?!.*(?:房屋|民房|建筑|大量|多[处栋]|部分)).{2,}[倒垮坍]塌$")
 
 
@@ -238,7 +239,7 @@ def _cause(sentence: str, count: Count, named: list[Named], last: Incident | Non
 
 def _scope(lead: str, before: str) -> str:
     """The area named in the words that lead up to a count."""
-    clauses = _CLAUSE.split(_ASIDE.sub("", lead))
+    clauses = _CLAUSE.split(_OTHER_COUNT.sub("", _ASIDE.sub("", lead)))
     caused = bool(_CAUSES.search(clauses[-1]))
     for back, clause in enumerate(reversed(clauses)):
         if back and (_SOURCE.search(clause) or _DESCRIBES.search(clause)):
@@ -259,7 +260,7 @@ def _spelled_out(scope: str, before: str) -> str:
         return (
             _scope(before.rpartition("当地")[0], "") or "".join(place.short for place in areas_in(before)[-1:]) or scope
         )
-    if deictic := re.match("[全该]([国省区市州县])", scope):
+    if deictic := re.match("[全该本]([国省区市州县])", scope):
         for area in reversed([area for place in areas_in(before.replace(deictic[0], " ")) for area in place.lineage]):
             if area.level == "country" if deictic[1] == "国" else area.name.endswith(deictic[1]):
                 return area.short + scope[2:]

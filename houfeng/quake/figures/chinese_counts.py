@@ -40,6 +40,7 @@ _ADDED = re.compile(
     r"(?:新增|[又再]有|[新又]发现|[再又]添|新确认|又造成)[^\d，]{0,6}$|(?:增加|上升|增长|[新再又]增|减少|多出?)了?$"
 )
 _THEN_TOTAL = re.compile(r"，?(?:[升增]?[至到]|达到?)\d")
+_PUT_RIGHT = re.compile("[，”]{0,2}(?:应|实|[更修订]正|改)为")
 _OLD_VALUE = re.compile(r"(?:[由从比较]|截[至止到])[^，至到升增]{0,9}$")
 _COMBINED = re.compile(r"(?<![\d人名])(?:死|伤|死亡|失踪|遇难)[和及与或、]?$")  # 死亡和失踪人数
 
@@ -112,7 +113,8 @@ def counts(sentence: str) -> list[Count]:
                 waiting.append(_count(number, lead, "dead", number.start(), number.end()))
             continue
         free = count.end
-        if _VAGUE.search(lead) or not count.value or count.value != int(count.value):
+        several = lead.endswith("数") and number[0][0] in "十百千万" and not lead.endswith("人数")
+        if several or _VAGUE.search(lead) or not count.value or count.value != int(count.value):
             continue
         if found and count.field == found[-1].field == "collapsed" and number.start() - found[-1].end <= 1:
             count.start = found.pop().start  # 87户201间: the rooms, not the households
@@ -179,6 +181,8 @@ def _tally(sentence: str, number: re.Match[str], lead: str) -> Count | None:
 
 def _superseded(sentence: str, number: re.Match[str], lead: str, links: str) -> bool:
     """Whether the count itself is still to come: 从112人升至127人, 增加5人至20人."""
+    if _PUT_RIGHT.match(sentence, number.end()):
+        return True
     return bool(_OLD_VALUE.search(links) or (_ADDED.search(lead) and _THEN_TOTAL.match(sentence, number.end())))
 
 

@@ -60,7 +60,13 @@ _PLACES = rf"{_AROUND}({_PROPER}{_KIND}(?:(?:,| and|, and) {_AROUND}{_PROPER}{_K
 _STRUCK = re.compile(
     rf"\b(?:in|near|off|of|struck|strikes?|hits?|jolt\w+|rock\w+|shook|shakes|rattle\w+|devastated) {_PLACES}"
 )
-_NAMED_BEFORE = re.compile(rf"({_PROPER})(?: (?:[a-z\d][\w.-]*)){{0,2}} $")
+_DATES_QUAKE = re.compile(
+    rf"{_WEEKDAY}(?: \w+)?(?:'s\b|(?: [\w.-]+)? quake)|quake(?: (?:on|late|early|last|of))* {_WEEKDAY}|"
+    rf"\b(?:struck|strikes?|hits?|jolt|rock|shook|shak|rattl|occurr|happen|felt|record)[^;]*{_WEEKDAY}|^On {_WEEKDAY}"
+)
+_NAMED_BEFORE = re.compile(
+    rf"({_PROPER})(?: (?!(?:for|after|from|in|as|by|to|of|with|over|amid|on)\b)[a-z\d][\w.-]*){{0,2}} $"
+)
 _IN = re.compile(rf"\b(?:[Ii]n|[Aa]cross) {_PLACES}")
 _IN_SMALL = re.compile(
     r"\b(?:[Ii]n|[Aa]t) (?:the|one|a|his|her|this) (?:\w+ )?(?:village|town|city|capital|school|hospital|hotel|"
@@ -127,6 +133,8 @@ def _quake(match: re.Match[str], before: str, after: str) -> Named:
     phrase = re.split(r"\b(?:said|says|after|from|by|when|since|than|killed|died|dead)\b", before)[-1]
     opening = re.match(r"(?:Back i|I|O)n [^,]{3,20},(?: \d{4},)?|Last \w+|[^,]{0,20} ago", before)
     when = _WHEN.search(f"{phrase}quake{told}") or (_WHEN.search(opening[0]) if opening else None)
+    if when and re.fullmatch(_WEEKDAY, when[0]) and not _DATES_QUAKE.search(f"{before}quake{told}"):
+        when = None  # the day of what is told about the quake
     when = when or re.search(rf"(?<=\bin ){_YEAR}", after)
     ahead, struck = _NAMED_BEFORE.search(phrase), _STRUCK.findall(told)
     if ahead and not phrase[: ahead.start()].strip() and not areas_in(ahead[1]) and ahead.end(1) + 1 < len(phrase):

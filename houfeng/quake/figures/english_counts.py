@@ -73,7 +73,8 @@ _TALLY = re.compile(
     r"count)|injuries)"
     r"|(?P<missing>number of (?:the |people |those )?(?:still )?missing)"
     r"|(?P<relocated>number of (?:people |those )?(?:evacu|displaced|relocated)\w*)"
-    r"|(?P<dead>(?:death |fatality )?toll|death count|number of (?:the |people |those |confirmed )*(?:dead|deaths|"
+    r"|(?P<dead>(?:death |fatality )?toll|death count|(?:total )?number (?:killed|dead)|number of (?:the |people |"
+    r"those |confirmed )*(?:dead|deaths|"
     r"killed|fatalities)|deaths|fatalities))\b",
     re.I,
 )
@@ -120,7 +121,7 @@ def _act_before(sentence: str, number: re.Match[str], lead: str) -> Count | None
     if act[0].lower().startswith("claim") and "lives" not in act[0] + noun[0] and "life" not in noun[0]:
         return None
     house = re.search(rf"\b{_HOUSES}\b", noun[0], re.I)
-    if (field == "collapsed") != bool(house) or _ANIMALS.search(noun[0]):
+    if (field == "collapsed") != bool(house) or _ANIMALS.search(noun[0]) or lead[: -len(act[0])].endswith(" to "):
         return None
     count = _count(number, lead, field, number.start() - len(act[0]), number.end())
     count.unit = house[0].lower() if house else ""
