@@ -1,20 +1,20 @@
 """What one report claims about the event, with the evidence for each figure."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from houfeng.quake.days import counted_until
 from houfeng.quake.figures import Field, Figure
-from houfeng.quake.figures.reader import figures_in, plain
+from houfeng.quake.figures.reader import plain
 from houfeng.quake.passages import Passage, passages
 from houfeng.quake.records import site_of, source_of
 from houfeng.quake.relevance import DAY, QUAKE, EventMatcher
 from houfeng.quake.scopes import Area, Basis, scope_of
-from houfeng.text.sentences import sentences
 
+MAX_CLAIMS = 500  # of one report
 _FURTHER = re.compile("[另仍还尚]有|仍然?(?:失|下落)|(?i:still|remain)")
 _RISEN = re.compile(r"[升增][至到]|最新|(?i:\b(?:ris(?:e[ns]?|ing)|rose|climb|latest|(?:sur)?pass|combined|total))")
 _RUNNING = re.compile(
@@ -30,9 +30,10 @@ _TALLY = re.compile("人数|截[至止]|累计|(?i:number of|toll)")
 class Claim:
     """A figure of this event.
 
-    area    None for the whole of it.
-    moment  When its report was published; `time` is when it was counted, if it says so, and `as_of` that in ISO 8601.
-    outlet  Who published it: two claims from one outlet, or in the same words, are one voice.
+    area       None for the whole of it.
+    moment     When its report was published.
+    time       When it was counted, if it says so, and then `as_of` is that in ISO 8601; else the `moment`.
+    outlet     Who published it: two claims from one outlet, or in the same words, are one voice.
     prominent  Its report leads with it, as one does with a new toll.
     contested  Its own report vouches for a lower number.
     """
@@ -85,44 +86,50 @@ def rounds_to(rough: Figure, other: Figure) -> bool:
 def claims_of(record: Mapping[str, Any], matcher: EventMatcher) -> list[Claim]:
     """The best-attributed claim for each number. A report with no time, or older than the event, has none."""
     published = record.get("published") or record.get("fetched")
-    moment, struck = matcher.moment(published), matcher.time.timestamp()
-    if not published or moment is None or moment < struck - DAY:
-        return []
-    if not any(map(figures_in, sentences(f"{record.get('title') or ''}\n{record.get('text') or ''}"))):
+    moment = matcher.moment(published)
+    if not published or moment is None or moment < matcher.time.timestamp() - DAY:
         return []
     if len(published) == 10:  # a report with a day and no time comes last on that day, but before it was fetched
         moment = min(moment + DAY - 1, max(moment, matcher.moment(record.get("fetched")) or moment + DAY))
-    url, source, read = record.get("url"), source_of(record), passages(record, matcher)
-    outlet = site_of(record) or source
+    read = passages(record, matcher, for_figures=True)
+    if not read:
+        return []
+    best: dict[tuple[object, ...], tuple[tuple[float, ...], Claim]] = {}
+    for passage, claim in _claims(record, read, matcher, published, moment):
+        # The missing may rise or fall, so the report itself must settle which of its numbers holds.
+        key = claim.field, None if claim.field == "missing" else claim.value, claim.area, claim.figure.stance
+        merit = _merit(claim, passage)
+        if key not in best or merit > best[key][0]:
+            best[key] = merit, claim
+    claims, title = [claim for _, claim in best.values()][:MAX_CLAIMS], read[0].text
+    placed = {(claim.field, claim.value) for claim in claims if claim.area}
+    return [
+        replace(claim, contested=True) if _is_contested(claim, claims, title) else claim
+        for claim in claims  # a title leaves out the area that the text gives
+        if claim.area or claim.figure.quote != title or (claim.field, claim.value) not in placed
+    ]
+
+
+def _claims(
+    record: Mapping[str, Any], read: list[Passage], matcher: EventMatcher, published: str, moment: float
+) -> Iterator[tuple[Passage, Claim]]:
+    struck, source = matcher.time.timestamp(), source_of(record)
+    origin = published, record.get("url"), source, site_of(record) or source
     opening = [*read[:2], *(each for each in read[2:_LEAD] if _RUNNING.search(plain(each.text)))]
     leading = {(figure.field, figure.value) for passage in opening for figure in passage.figures}
-    best: dict[tuple[object, ...], Claim] = {}
-    merits: dict[tuple[object, ...], tuple[float, ...]] = {}
     for at, passage in enumerate(read):
         for figure in passage.figures:
             scope = scope_of(figure, passage.figures, matcher.places)
             if not scope or figure.stance == "supposed" or figure.extent == "added" or not _is_count(figure, read, at):
                 continue
             until = counted_until(figure.as_of, datetime.fromtimestamp(moment, matcher.local_zone), struck)
-            time, as_of = (
-                (until[0].timestamp(), until[1]) if until and until[0].timestamp() >= struck else (moment, None)
-            )
-            if until and until[0].timestamp() < struck - 2 * DAY:
-                continue
+            time, as_of = (until[0].timestamp(), until[1]) if until else (moment, None)
+            if time < struck - 2 * DAY:
+                continue  # a count of something earlier
+            if time < struck and as_of:  # a slip, or another zone's time
+                time, as_of = moment, None
             prominent = (figure.field, figure.value) in leading
-            claim = Claim(figure, *scope, moment, time, as_of, published, url, source, outlet, prominent)
-            # The missing may rise or fall, so the report itself must settle which of its numbers holds.
-            key = figure.field, None if figure.field == "missing" else figure.value, claim.area, figure.stance
-            if key not in best or _merit(claim, passage) > merits[key]:
-                best[key], merits[key] = claim, _merit(claim, passage)
-    told = {(claim.field, claim.value, claim.figure.stance) for claim in best.values() if claim.area}
-    return [
-        replace(claim, contested=True) if _is_contested(claim, best.values(), read[0].text) else claim
-        for claim in best.values()  # a title leaves out the area that the text gives
-        if claim.area
-        or claim.figure.quote != read[0].text
-        or (claim.field, claim.value, claim.figure.stance) not in told
-    ]
+            yield passage, Claim(figure, *scope, moment, time, as_of, *origin, prominent)
 
 
 def _is_contested(claim: Claim, beside: Iterable[Claim], title: str) -> bool:
@@ -164,7 +171,7 @@ def _is_count(figure: Figure, read: list[Passage], at: int) -> bool:
         QUAKE.search(words.lower())
         or not figure.value
         or figure.extent == "found"
-        or (further and (follows_toll or at <= 1 or (not figure.scope and words.startswith(("目前", "另", "此外")))))
+        or (further and (follows_toll or at <= 1))
     )
 
 

@@ -5,9 +5,10 @@ plausible for its evidence, or if another story bears it out, and a lower one ne
 """
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 from typing import Literal
 
 import msgspec
@@ -31,6 +32,7 @@ _WITHIN = DAY / 2
 _FAR_BELOW = 2.0
 _MOST_DROPPED = 2  # a longer run of lone figures is a curve in its own right
 _ANECDOTE: dict[Field, float] = {"missing": 0.02, "injured": 0.1, "collapsed": 0.5, "relocated": 2}  # times the dead
+_RECENT = 20  # claims; a figure that more than these gave is not lone
 _SMALL_FALL = 0.7
 _SHARE = 1 / 3  # a figure below this part of the toll is taken for some area's share, not for a rival
 _SAME_TIME = 1800.0  # seconds within which two sources are expected to agree
@@ -75,7 +77,12 @@ class _Follower:
         self._dead = dead[-1].value if dead else 0
         self._whole = {step.sentence for step in dead}  # sentences that give the whole toll
         self._vouched = {next(same).sentence for _, same in groupby(dead, lambda step: step.value)}  # and first
-        self._below_top: list[Claim] = []  # counts far below the figure that stands, since it came
+        self._below_top: deque[Claim] = deque(maxlen=_RECENT)  # counts far below the figure that stands, since it came
+        self._areas: dict[float, set[object]] = {}  # those that were given each value
+        for claim in self._asserted:
+            if claim.basis == "area":
+                self._areas.setdefault(claim.value, set()).add(claim.area)
+        self._borne_out: dict[tuple[int, float], bool] = {}
         self._curve = Curve()
         self._since: dict[float, float] = {}  # when each value first stood
         self._withdrawn: dict[float, float] = {}  # and when it was corrected or denied
@@ -203,6 +210,11 @@ class _Follower:
 
     def _is_borne_out(self, claim: Claim, above: float) -> bool:
         """Whether another story of those hours gives much the same, and more than `above`."""
+        if (id(claim), above) not in self._borne_out:
+            self._borne_out[id(claim), above] = self._has_witness(claim, above)
+        return self._borne_out[id(claim), above]
+
+    def _has_witness(self, claim: Claim, above: float) -> bool:
         start, end = (bisect_left(self._times, claim.time + shift) for shift in (-_WITHIN, _WITHIN))
         return any(
             max(claim.value / _BORNE_OUT, above + 1) <= other.value <= claim.value * _BORNE_OUT
@@ -218,14 +230,14 @@ class _Follower:
         two stories, one of them with news, against a far higher figure.
         """
         steps = self._curve.steps
-        above = list(takewhile(lambda step: step.value > claim.value, reversed(steps)))
+        above = list(islice(takewhile(lambda step: step.value > claim.value, reversed(steps)), _RECENT))
         if not claim.figure.reported or (len(above) == len(steps) and not (claim.as_of or claim.official)):
             return False
         if any(step.report == claim.report or self._is_confirmed(step) for step in above):
             return False
-        if len({step.value for step in above}) > _MOST_DROPPED or any(
-            self._is_borne_out(each, claim.value) for each in above[-3:]
-        ):
+        if len(above) == _RECENT or len({step.value for step in above}) > _MOST_DROPPED:
+            return False
+        if any(self._is_borne_out(each, claim.value) for each in above[-3:]):
             return False
         far = claim.value * _FAR_BELOW <= above[-1].value
         later = bool(claim.as_of) and claim.time >= above[0].time + _SAME_TIME
@@ -248,8 +260,7 @@ class _Follower:
             return claim.time > top.time
         if claim.basis != "area" or claim.area == top.area or claim.sentence in self._whole:
             return True
-        where = [each.area for each in self._asserted if each.value == top.value and each.basis == "area"]
-        if where:  # it is known where they are missing
+        if where := self._areas.get(top.value):  # it is known where they are missing
             return any(_overlap(area, claim.area) for area in where)
         return claim.value * _FAR_BELOW >= top.value or self._is_wide(claim)
 
@@ -263,12 +274,15 @@ class _Follower:
         return claim.sentence in self._vouched or bool(claim.as_of and claim.official and top.as_of)
 
     def _is_withdrawn(self, claim: Claim) -> bool:
-        """A figure that was denied or corrected comes back only with an authority, or a later count, behind it."""
+        """A figure that was corrected comes back with a later count, and one that was denied with an authority,
+        or once the toll has come close to it.
+        """
+        steps = self._curve.steps
         if claim.value in self._withdrawn:
-            return not (
-                claim.figure.revised or (claim.time > self._withdrawn[claim.value] and (claim.as_of or claim.official))
-            )
-        return claim.value in self._denied and not (claim.official and claim.figure.stance == "asserted")
+            since = claim.time - self._withdrawn[claim.value]
+            return not (claim.figure.revised or (since > 0 and claim.as_of) or (since > DAY and claim.official))
+        reached = bool(steps) and claim.value <= _PASSING * steps[-1].value
+        return claim.value in self._denied and not (claim.figure.stance == "asserted" and (claim.official or reached))
 
     def _is_confirmed(self, claim: Claim) -> bool:
         return (claim.field, claim.value) in self._setting.confirmed

@@ -16,7 +16,7 @@ Where = Literal["here", "around", "next door", "far", "unknown", "unsaid"]
 
 _NEXT_DOOR = 120.0  # kilometres, for all but great quakes
 _VAGUENESS = {"country": 600.0, "province": 200.0, "prefecture": 50.0}  # kilometres that its point may be off
-_MOST_LEARNED = 4
+_MOST_LEARNED, _ENOUGH_USES = 4, 200
 _FILLER = re.compile(
     r"[东南西北中]{1,2}部|半岛|群岛|附近|海域|近海|交界处?|边境|境内|地区|一带|沿[海岸]|自治[区州县]|"
     r"[省市县州区镇乡村邦与和及]|[\W\d]|"
@@ -35,7 +35,7 @@ class EventPlaces:
 
     def __init__(self, event: Event) -> None:
         given = None if event.longitude is None or event.latitude is None else (event.longitude, event.latitude)
-        self.epicentres = areas_in(event.place) or areas_in(", ".join(event.aliases))
+        self.epicentres = _consistent(areas_in(event.place)) or areas_in(", ".join(event.aliases))
         if given and not self.epicentres:
             towns = (place for place in all_places() if place.level in ("city", "county"))
             self.epicentres = (min(towns, key=lambda place: (distance(place, given), place.code)).country,)
@@ -90,6 +90,11 @@ class EventPlaces:
         if changed:
             self._rename()
         return changed
+
+    @property
+    def is_named(self) -> bool:
+        """Whether so many reports have named the event that more would change nothing."""
+        return self._uses >= _ENOUGH_USES
 
     def where(self, name: str) -> Where:
         """Where the words put a quake: by one of the event's names, in an area around it, or somewhere else."""
@@ -150,6 +155,13 @@ def pattern(names: list[str]) -> re.Pattern[str]:
     )
 
 
+def _consistent(places: tuple[Place, ...]) -> tuple[Place, ...]:
+    """Without a county that lies outside the provinces named: 四川省青岚县 is not 岚县 in Shanxi."""
+    provinces = {place for place in places if place.level == "province"}
+    stray = [place for place in places if place.level == "county" and provinces and place.province not in provinces]
+    return tuple(place for place in places if place not in stray)
+
+
 def _is_wide(place: Place) -> bool:
     """Whether it is a country or one of China's provinces, which have many quakes."""
     return place.level == "country" or (place.level == "province" and place.country.code == "CN")
@@ -174,6 +186,7 @@ def _unlisted(place: str) -> list[str]:
         )
         return [part for part in parts if part and not areas_in(part)]
     rest = fold(place)
-    for mention in reversed(find_places(rest)):
+    known = {area for each in _consistent(areas_in(place)) for area in each.lineage}
+    for mention in reversed([each for each in find_places(rest) if each.place in known]):
         rest = f"{rest[: mention.start]} {rest[mention.end :]}"
     return [name for name in _FILLER.sub(" ", rest.replace("地震", " ")).split() if len(name) > 1]

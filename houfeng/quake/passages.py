@@ -62,11 +62,17 @@ class _Subject(Enum):
     QUAKE = "another quake of these days"
 
 
-def passages(record: Mapping[str, Any], matcher: EventMatcher) -> list[Passage]:
-    """One for each sentence, the title first, as in `Report.sentences`."""
+def passages(record: Mapping[str, Any], matcher: EventMatcher, for_figures: bool = False) -> list[Passage]:
+    """One for each sentence, the title first, as in `Report.sentences`.
+
+    `for_figures` stops after the last sentence that can bear on a figure, and gives none for a report without any.
+    """
     published = record.get("published") or record.get("fetched")
     report = Report(record.get("title") or "", record.get("text") or "", published)
-    return _with_stances(_with_sources(_Reader(report, matcher, matcher.moment(published)).read()))
+    end = len(report.sentences)
+    if for_figures:
+        end = next((at + 2 for at in reversed(range(end)) if figures_in(report.sentences[at][1])), 0)
+    return _with_stances(_with_sources(_Reader(report, matcher, matcher.moment(published)).read(end))) if end else []
 
 
 class _Reader:
@@ -77,11 +83,11 @@ class _Reader:
         self._retold = False  # history opened this paragraph
         self._after_history = self._met = False
 
-    def read(self) -> list[Passage]:
+    def read(self, end: int) -> list[Passage]:
         sentences = self._report.sentences
         headings, listed = _layout(sentences)
         found = []
-        for index, (paragraph, text) in enumerate(sentences):
+        for index, (paragraph, text) in enumerate(sentences[:end]):
             opens = not index or sentences[index - 1][0] != paragraph
             if paragraph in listed or (index and _CAPTION.search(plain(text))):
                 found.append(Passage(paragraph, text, False, "asserted", []))
@@ -243,7 +249,7 @@ def _with_sources(found: list[Passage]) -> list[Passage]:
             for each in passage.figures
         ]
         found[at], words = passage._replace(figures=figures), plain(passage.text)
-        if at + 1 < len(found) and found[at + 1].paragraph == paragraph:
+        if any(each.figures and each.paragraph == paragraph for each in found[at + 1 : at + 6]):
             speaker, time = next((who for _, who in authorities(words)[-1:]), speaker), as_of(words) or time
     return found
 

@@ -85,7 +85,7 @@ class EventMatcher:
         """Note what an early report calls a quake of the event's time and size. Returns whether the names changed."""
         title, published = record.get("title") or "", record.get("published") or record.get("fetched")
         moment = self.moment(published)
-        if moment is None or not -DAY < moment - self.time.timestamp() < _NAMING:
+        if moment is None or self.places.is_named or not -DAY < moment - self.time.timestamp() < _NAMING:
             return False
         report, today = Report(title, (record.get("text") or "")[:_OPENING], published), self._date(moment)
         named = [each.incident for _, each in islice(report.quakes(), 3) if each.incident.name]

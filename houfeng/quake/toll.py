@@ -126,7 +126,8 @@ class _Tally:
         self._confirmed: dict[tuple[object, object], Correction] = {
             (each.field, each.value): each for each in corrections if each.action == "confirm_figure"
         }
-        self._pins = {each.field: each for each in corrections if each.action == "pin_figure"}
+        last = {each.field: each for each in corrections if each.action in ("pin_figure", "confirm_figure")}
+        self._pins = {field: each for field, each in last.items() if each.action == "pin_figure"}
         struck = {each.url for each in corrections if each.action == "strike_report"}
         self._claims = [claim for claim in claims if claim.url not in struck and not self._is_struck(claim)]
         home = {area for area in matcher.places.around if area.level in ("country", "province")}
