@@ -81,6 +81,8 @@ TEXTS = {
     "page-rows": "it has rows that open on a click",
     "page-scroll": "a script loads more on scrolling",
     "page-scroll-script": "one of its script files loads more on scrolling",
+    "page-writing-script": "it has no content, and one of its script files writes some",
+    "page-again": "it was rendered on its last visit",
     "page-template": "it holds a template that a script fills in",
     "page-empty": "it has an empty place for content",
     "page-script": "a script in it writes links",

@@ -38,13 +38,13 @@ def check(page: Page, site: Site, url: str) -> str:
     if not route:
         return "its posted list turns"
     shown.get_by_text(story.title).click()
-    for afresh in (False, True):
+    for afresh in (False, True)[: 1 if "#" in route else 2]:  # pywb's frame drops the fragment of an address
         if afresh:
             page.goto("about:blank")
             page.goto(f"http://127.0.0.1:{PORT}/job/{url}{route.format(story.id)}")
         shown.get_by_text(story.serial).wait_for()
         shown.locator(f"img[src*='{story.id}']").evaluate("image => image.decode()")
-    return "its list turns, and a story shows with its image, by a click and by its address"
+    return "its list turns, and a story shows with its image"
 
 
 def main(wayback: str) -> None:
@@ -54,7 +54,9 @@ def main(wayback: str) -> None:
         folder = Path(name)
         (folder / "seeds.txt").write_text("\n".join(urls))
         (folder / "order.yaml").write_text(ORDER)
-        subprocess.run([sys.executable, "-m", "houfeng", "crawl", "order.yaml", "--job=job", "-q"], cwd=folder, check=True)
+        subprocess.run(
+            [sys.executable, "-m", "houfeng", "crawl", "order.yaml", "--job=job", "-q"], cwd=folder, check=True
+        )
         for site in sites:
             site.answer = lambda site, request: None
         settings = "client_side_replay: true\ncollections: {job: {index: job/indexes, archive_paths: job/warcs/}}"

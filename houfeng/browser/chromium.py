@@ -15,7 +15,7 @@ import psutil
 from houfeng.browser.devtools import BrowserError, DevTools
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chromium-headless-shell")
-ISOLATE = ("unshare", "--net", "--map-current-user")  # into a network namespace with no interface
+ISOLATE = ("unshare", "--net")  # into a network namespace with no interface
 _START_SECONDS = 60
 _FEATURES_OFF = (
     "AutofillServerCommunication,BackForwardCache,HttpsUpgrades,InitialWebUI,LocalNetworkAccessChecks,MediaRouter,"
@@ -56,33 +56,37 @@ def find(executable: str | None) -> str:
 class Chromium:
     """A watchdog process ends the browser and removes its profile as soon as this process is gone, however it went."""
 
-    def __init__(self, executable: str) -> None:
+    def __init__(self, executable: str, isolated: bool = True) -> None:
         self.devtools = DevTools()
         self._executable = executable
-        self._folder = Path(tempfile.mkdtemp(prefix="houfeng-browser-"))
-        options = self._process_options()
+        self._pipes: list[asyncio.BaseTransport] = []
+        is_root = os.geteuid() == 0
+        self._folder = Path(tempfile.mkdtemp(prefix="houfeng-browser-", dir="/tmp" if is_root else None))
+        options, wrapper = self._process_options(), [*ISOLATE, "--map-current-user"]
+        if is_root:
+            nobody = pwd.getpwnam("nobody")
+            try:
+                os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
+                options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            except OSError:  # root of a user namespace that has no other user, as under `unshare -r`
+                wrapper = [*ISOLATE, f"--map-user={nobody.pw_uid}", f"--map-group={nobody.pw_gid}"]
         quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        can_isolate = shutil.which(ISOLATE[0]) and not subprocess.call([*ISOLATE, "true"], **quiet, **options)
-        command = [*(ISOLATE if can_isolate else ()), executable, *_FLAGS, f"--user-data-dir={self._folder}/profile"]
+        isolated = bool(
+            isolated and shutil.which(wrapper[0]) and not subprocess.call([*wrapper, "true"], **quiet, **options)
+        )
+        command = [*wrapper * isolated, executable, *_FLAGS, f"--user-data-dir={self._folder}/profile"]
         with open(self._folder / "log", "wb") as log:
             pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": log}
             self._process = subprocess.Popen(["/bin/sh", "-c", _ON_PIPES, "sh", *command], **pipes, **options)
         command = ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid), str(self._folder)]
         self._watchdog = subprocess.Popen(command, stdin=subprocess.PIPE, **quiet, **options)
-        self._pipes: list[asyncio.BaseTransport] = []
 
     def _process_options(self) -> dict[str, Any]:
-        """It gets none of our environment, which may hold passwords. Root hands it to `nobody`."""
+        """It gets none of our environment, which may hold passwords."""
         folder = str(self._folder)
-        path = f"{os.environ.get('PATH', '')}:{os.defpath}"
-        environment = {"PATH": path, "HOME": folder, "TMPDIR": folder}
+        environment = {"PATH": f"{os.environ.get('PATH', '')}:{os.defpath}", "HOME": folder, "TMPDIR": folder}
         environment |= {name: os.environ[name] for name in ("LANG", "TZ", "LD_LIBRARY_PATH") if name in os.environ}
-        options = {"env": environment, "cwd": folder, "start_new_session": True}
-        if os.geteuid() != 0:
-            return options
-        nobody = pwd.getpwnam("nobody")
-        os.chown(folder, nobody.pw_uid, nobody.pw_gid)
-        return options | {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        return {"env": environment, "cwd": folder, "start_new_session": True}
 
     async def connect(self) -> None:
         loop = asyncio.get_running_loop()
@@ -123,3 +127,17 @@ class Chromium:
             self._watchdog.communicate()
         self._process.kill()
         self._process.wait()
+
+
+async def start(executable: str | None) -> Chromium:
+    """A browser that will not run in a namespace of ours, as a snap will not, relies on its flags alone."""
+    for isolated in (True, False):
+        browser = Chromium(find(executable), isolated)
+        try:
+            await browser.connect()
+            break
+        except BaseException as error:
+            browser.kill()
+            if not (isolated and isinstance(error, CannotStart)):
+                raise
+    return browser

@@ -10,7 +10,9 @@ from houfeng.browser.view import Control, Row, View
 from houfeng.browser.wording import DETAILS, MORE, OTHER_WIDGET, PAGER, UNSAFE
 from houfeng.text import paging
 
-_NEXT_NAME = re.compile(r"(?<![a-z])next|[a-z]Next|(?:arrow|chevron|angle|caret)[-_]?right")
+_NEXT_NAME = re.compile(r"(?<![a-z])next|[a-z]Next")
+_POINTS_RIGHT = re.compile(r"(?:arrow|chevron|angle|caret|icon)[-_]?right")
+_RATES = re.compile(r"useful|helpful|\brat(?:e|ing)\b|score|satisf|满意|有用|帮助", re.I)
 _OFF = re.compile(r"disable|inactive|\bgr[ae]y\b", re.I)
 _CURRENT = re.compile(r"(?<![a-z])(?:active|cur|curr|current\w*|on|selected|this\w*|now|checked)(?![a-z])", re.I)
 _TAB = re.compile(r"(?<![a-z])tabs?(?![a-z])|tablist", re.I)
@@ -49,12 +51,20 @@ def moves(view: View, turns: Counter[str]) -> Iterator[Move]:
     for each in live:
         if _is_page_menu(each) and each.chosen + 1 < len(each.options):
             yield _move("menu", each, each.chosen + 1)
-    if view.scrolls:
+    if view.scrolls and not _is_article(view):
         yield Move("scroll")
+    marked = {each.group for each in safe if _is_current(each) and not re.search("nav|menu", each.around, re.I)}
     for each in live:
-        tab = each.pressable and each.text and _TAB.search(f"{each.names} {each.around}") and not _is_current(each)
-        if tab and not _LANGUAGE.search(each.text) and not paging.is_turn(each.text):
+        tab = each.pressable and each.text and (each.group in marked or _TAB.search(f"{each.names} {each.around}"))
+        turns_page = paging.is_turn(each.text) and not re.fullmatch(r"(19|20)\d\d", each.text)
+        if tab and not (_is_current(each) or turns_page or _LANGUAGE.search(each.text) or _in_pager(each)):
             yield _move("tab", each)
+
+
+def _is_article(view: View) -> bool:
+    """Whether it has paragraphs, and nothing like a list."""
+    headlines = sum(len(anchor) >= 5 or not anchor for _, anchor in view.links) + len(view.rows)
+    return headlines < 3 and sum(len(line) for line in view.lines if len(line) >= 30) >= 250
 
 
 def _move(kind: str, control: Control, option: int = -1) -> Move:
@@ -71,6 +81,8 @@ def _is_other(control: Control) -> bool:
     """Whether it acts, or belongs to a rating, a calendar or the like."""
     names = f"{control.names} {control.around}"
     if UNSAFE.search(f"{control.text} {control.label} {control.names}"):
+        return True
+    if _RATES.search(control.near) and not PAGER.search(names):
         return True
     if not re.search(r"[^\W\d]", control.text) and UNSAFE.search(control.near) and not _in_pager(control):
         return True
@@ -89,9 +101,8 @@ def _is_next(control: Control) -> bool:
         return False
     if control.label and not paging.is_next(control.label) and paging.is_turn(control.label):
         return False
-    named = _NEXT_NAME.search(control.names) or paging.is_next(control.text)
-    paged = PAGER.search(f"{control.names} {control.around}")
-    return paging.is_next(control.label) or bool(named and (paged or control.text))
+    pointing = _POINTS_RIGHT.search(control.names) and _in_pager(control)
+    return bool(pointing or _NEXT_NAME.search(control.names) or any(map(paging.is_next, (control.text, control.label))))
 
 
 def _is_more(control: Control) -> bool:

@@ -54,8 +54,12 @@ class Evidence(NamedTuple):
     content: bool
 
     @property
+    def cause(self) -> str:
+        return self.causes[0][0] if self.causes else ""
+
+    @property
     def blank(self) -> bool:
-        return bool(self.causes) and self.causes[0][0] in ("blank", "challenge")
+        return self.cause in ("blank", "challenge")
 
 
 def may_act(script: str) -> bool:
@@ -97,12 +101,23 @@ def loads_on_scrolling(script: str) -> bool:
     return all(pattern.search(script) for pattern in (_SCROLLS, _AT_END, _ASKS, _WRITES))
 
 
-def unread_scripts(tree: Any) -> list[str]:
-    """For a list that offers no way to a further page, the script files that may load one on scrolling."""
+def writes_content(script: str) -> bool:
+    return bool((_ASKS.search(script) and _WRITES.search(script)) or (len(script) > 1000 and ".write" in script))
+
+
+def unread_scripts(tree: Any) -> tuple[str, list[str]]:
+    """For a page without content or cause, the script files that may yet give one, and which one that would be.
+
+    A list that offers no way to a further page may grow on scrolling. A page that is not even a list may be filled in.
+    """
     anchors = ["".join(link.itertext()).strip() for link in tree.xpath(_LINKS)]
-    if sum(len(anchor) >= 8 for anchor in anchors) < _LIST or any(map(paging.is_turn, anchors)):
-        return []
-    return [source for source in tree.xpath("//script/@src") if not _TOOLKIT.search(source)]
+    files = [source for source in tree.xpath("//script/@src") if not _TOOLKIT.search(source)]
+    if sum(len(anchor) >= 8 for anchor in anchors) < _LIST:
+        return "writing-script", files
+    return "scroll-script", [] if any(map(paging.is_turn, anchors)) else files
+
+
+FILE_CAUSES = {"writing-script": writes_content, "scroll-script": loads_on_scrolling}
 
 
 def _in_elements(body: Any, inline: str, loads: bool, content: bool) -> Iterator[tuple[str, str]]:
@@ -123,18 +138,26 @@ def _in_elements(body: Any, inline: str, loads: bool, content: bool) -> Iterator
                 yield "template", ""
         elif not len(element) and (tag in _SLOTS or "-" in tag) and (name := _slot(element, inline, loads, content)):
             yield "empty", name
-        if tag == "select" and _is_page_menu(element):
+        if not content and ((tag == "h1" and not (text or len(element))) or "skeleton" in get("class", "")):
+            yield "empty", tag
+        elif tag == "select" and _is_page_menu(element):
             yield "pager", ""
         elif tag == "table" and element.find(".//th") is not None and element.find(".//td") is None:
             yield "empty", "table"
         if names := element.keys():
             if any(name in _BINDINGS for name in names):
                 yield "template", ""
-            elif not text and _is_control(element, next(filter(None, map(get, _LABELS)), "")):
+            elif not text and _is_control(element, _label(element)):
                 yield "pager", ""
             rows += bool(href or any(name in _HANDLERS for name in names)) and _is_row(element, href)
     if rows >= 3:
         yield "rows", ""
+
+
+def _label(element: Any) -> str:
+    """What an element without text says. One that is only named "next" counts as an arrow."""
+    named = "next" in f"{element.get('class')} {element.get('src')}".lower()
+    return next(filter(None, map(element.get, _LABELS)), ">" * named)
 
 
 def _is_control(element: Any, text: str) -> bool:
@@ -150,7 +173,7 @@ def _is_control(element: Any, text: str) -> bool:
     pressable = any(each.tag in ("a", "button", "input") or any(map(each.get, _PRESSABLE)) for each in chain[:2])
     if not any(map(str.isalpha, text)):  # a number or an arrow
         linked = chain[1 + (chain[1].tag == "li")].xpath(_LINKS) if len(chain) == 3 else None
-        return bool("pag" in f"{names} {href} {element.get('onclick')}".lower() and (pressable or not linked))
+        return bool("pag" in f"{names} {href} {element.values()}".lower() and (pressable or not linked))
     return pressable or "pointer" in element.get("style", "") or bool(re.search("more|next", names, re.I))
 
 

@@ -39,7 +39,7 @@ class Experience:
     def _keys(self, url: str, evidence: Evidence) -> tuple[str, str]:
         causes = xxh32_hexdigest(repr(evidence).encode(errors="replace"))
         return (
-            f"pattern {pattern(url)} {evidence.causes[0][0]} {evidence.content:d}",
+            f"pattern {pattern(url)} {evidence.cause} {evidence.content:d}",
             f"causes {url.split('/')[2]} {causes}",
         )
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from houfeng.browser.chromium import CannotStart, Chromium, find
+from houfeng.browser.chromium import CannotStart, Chromium, start
 from houfeng.browser.devtools import BrowserError
 from houfeng.browser.render import Render
 from houfeng.browser.tab import Tab
@@ -101,10 +101,8 @@ class Pool:
                 return self._browser
             await self.close()
             try:
-                self._browser = browser = Chromium(find(self._executable))
-                await browser.connect()
+                self._browser = browser = await start(self._executable)
             except (CannotStart, OSError) as error:
-                await self.close()
                 self._unusable = CannotStart(str(error))
                 raise self._unusable from None
             self._watcher = asyncio.create_task(self._watch(browser))

@@ -97,7 +97,9 @@ class Render:
         """A list that another page of the site has too is turned only once."""
         for move in controls.moves(self._session.view, self._presses):
             mark, first = hash((move.key, move.beside)), move.kind == "tab" or not self._presses[move.group]
-            if move.key in self._spent or (first and move.beside and mark in self._task.done):
+            if move.key in self._spent or hash(move.key) in self._task.done:
+                continue
+            if first and move.beside and mark in self._task.done:
                 continue
             if first:
                 self._found.done.add(mark)
@@ -121,6 +123,8 @@ class Render:
             self._barren[move.key] = 0
             return True
         self._barren[move.key] += 1
+        if move.kind == "tab" and not session.traffic.data:  # such as a choice of type size, which each page has
+            self._found.done.add(hash(move.key))
         if elsewhere:
             self._spend_list(move)
         elif self._barren[move.key] >= _BARREN_TURNS or session.view.links == before.links:

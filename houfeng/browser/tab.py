@@ -46,6 +46,7 @@ class Tab:
         self._url = self._user_agent = ""
         self._open: dict[str, float] = {}  # request -> until when it is waited for
         self._activity = 0  # counts replies and navigations
+        self._refused = False  # it shows a challenge, which may be timed by its server
         self._changed = asyncio.Event()
         devtools.listeners[session] = self._event
 
@@ -109,7 +110,7 @@ class Tab:
             try:
                 await self.run(object, "rest")
                 if activity == self._activity and self._open_for() <= 0:
-                    if not (hurries and await self.run(bool, "hurry")):
+                    if not (hurries and await self.run(bool, "hurry", self._refused)):
                         return
                     hurries -= 1
             except CommandError:
@@ -126,6 +127,8 @@ class Tab:
     def answer(self, event: dict[str, Any], **reply: Any) -> None:
         self.devtools.send("Fetch.fulfillRequest", self._session, requestId=event["requestId"], **reply)
         self._activity += 1
+        if event["resourceType"] == "Document":
+            self._refused = reply["responseCode"] != 200
         self._wait_for(event.get("networkId"), _GRACE)
 
     def refuse(self, event: dict[str, Any]) -> None:

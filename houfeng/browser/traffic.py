@@ -24,7 +24,8 @@ _FAILURES = (*_PASSING, 429, 503)
 
 _CODE = re.compile(r"[^?]*\.(?:m?js|css|wasm)(?:\?|$)")
 _PAGED = re.compile(
-    r"""(?:^|[?&{,"'\s])(?:\w*page\w*|pn?|from|offset|start\w*|skip|limit|cursor|after|current|rows)["']?\s*[=:]"""
+    r"""(?:^|[?&{,"'\s])(?:\w*page\w*|pn?|from|offset|start\w*|skip|limit|current|rows)["']?\s*[=:]\W{0,2}\d"""
+    r"""|(?:cursor|after|page_?token)["']?\s*[=:]"""
     r"|__EVENTTARGET\W+[\w$:]*(?:page|next)|__EVENTARGUMENT\W+Page",
     re.I,
 )
@@ -108,7 +109,9 @@ class Traffic:
         request.referrer = headers.get("referer", "")
         if not self._cookies.issuperset(filter(None, headers.get("cookie", "").split("; "))):
             await self.keep_cookies()
-        if kind == "Document":
+        if any("prefetch" in name + value for name, value in headers.items() if "purpose" in name or "router" in name):
+            response = None
+        elif kind == "Document":
             response = await self._navigation(event, request)
         else:
             response = await self._resource(kind, request)
@@ -175,6 +178,10 @@ class Traffic:
             return None
         loaded = request.method == "GET" and self._phase == "load" and kind in ("Script", "Stylesheet")
         shared = loaded or (code and (self._phase != "turn" or "?" not in request.url))
+        if self._phase == "turn" and not shared and _PAGED.search(f"{request.url} {request.body[:2000]!r}"):
+            self._repeats[place := _place(request.method, request.url)] += 1
+            if self._repeats[place] > 1:  # one scroll may turn several pages
+                await self._client.pause()
         response = await self.send(request, "shared" if shared else "data")
         if kind != "Stylesheet" and response.status == 200:
             self.data.append((request, response))
@@ -196,7 +203,9 @@ class Traffic:
         own, place = client.same_site(request.url), _place(request.method, address)
         if self._phase == "load" and (own or not posted):
             self._loaded_from.add(place)
-        if place in self._loaded_from or named or (paged and own):
+        if place in self._loaded_from or (named and (self._sure or paged or not posted)):
+            return True
+        if paged and own and (self._sure or postback):
             return True
         itself = address == self._url.partition("?")[0]
         return postback and itself if posted else bool(self._sure or paged or itself or _FILE.search(address))

@@ -122,12 +122,13 @@ async function rest() {
   }
 }
 
-/** Run the timers that are due next, without waiting for them. Returns whether there were any. */
-function hurry() {
+/** Run the timers that are due next, at once unless it is to be `patient`. Returns whether there were any. */
+async function hurry(patient) {
   const waiting = pending(LONG, 2);
   const first = Math.min(...waiting.map(([, timer]) => timer.due));
+  if (patient && waiting.length) await sleep(first - now() - 5);
   for (const [id, timer] of waiting) {
-    if (timer.due > first + SHORT || !timers.has(id)) continue;
+    if (timer.due > first + SHORT || !timers.has(id) || timer.runs) continue;
     if (!timer.repeats) clearTimeout(id);
     timer.runs++;
     fire(timer);

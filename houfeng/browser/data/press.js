@@ -33,13 +33,16 @@ async function scroll() {
   const boxes = [document.scrollingElement, ...[...within(document.body)].filter((node) => node.nodeType === 1 && scrollable(node)).slice(0, 4)];
   for (const box of boxes.filter(Boolean)) {
     const end = box.scrollHeight - box.clientHeight;
-    const step = Math.max(box.clientHeight * 0.9, (end - box.scrollTop) / 12);
+    const step = box.clientHeight * 0.9;
+    const shown = () => [...box.querySelectorAll("a")].map((link) => link.href).join() + box.textContent.replace(/\d/g, "");
+    const [before, unchanged, from] = [shown(), changes, box.scrollTop];
     const stops = end - box.scrollTop < 2 ? [Math.max(0, end - box.clientHeight)] : []; // leave the end, to come to it anew
-    for (let top = box.scrollTop + step; top < end; top += step) stops.push(top);
+    for (let top = box.scrollTop + step; top < end; top += stops.length < 3 ? step : Math.max(step, end / 10)) stops.push(top);
     for (const top of [...stops, end]) {
       box.scrollTop = top;
       await Promise.race([new Promise(native.frame), sleep(500)]);
       await sleep(0);
+      if (changes !== unchanged && top > from && shown() !== before) return; // a list that recycles its rows shows each only once
     }
     if (end < 2) (box === document.scrollingElement ? document : box).dispatchEvent(new Event("scroll", { bubbles: true }));
   }

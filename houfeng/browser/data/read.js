@@ -5,6 +5,9 @@ const LONGEST_MARKUP = 8e6;
 const UNSHOWN = /^(script|style|template|noscript|head)$/;
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
 const ROLES = /^(button|link|tab|menuitem|treeitem)$/;
+const NAMING = ["class", "id", "rel", "name", "role", "src"];
+const CURRENT = /(^|[^a-z])(active|cur|current|on|selected)($|[^a-z])/i;
+const ANSWERS = "textarea, [required], [type=radio], [type=password], [type=email], [type=tel], [type=file]";
 const FIELDS = "textarea, input:not([type=hidden], [type=submit], [type=button], [type=image], [type=reset])";
 
 const tidy = (text) => (text || "").replace(/\s+/g, " ").trim();
@@ -125,9 +128,19 @@ function listBeside(control) {
 /** The words of a small group of controls, or those that stand next to one in a large group. */
 function nearOf(wrapper, group) {
   const whole = wrapper.localName === "select" || group.children.length > 30 ? "" : textOf(group);
-  if (whole && whole.length <= 120) return whole;
+  const wider = whole && parentOf(group)?.children.length < 5 ? textOf(parentOf(group)) : "";
+  if (whole && whole.length <= 120) return wider && wider.length <= 120 ? wider : whole;
   const [before, after] = [wrapper.previousSibling, wrapper.nextSibling].map((node) => (node?.nodeType === 3 ? tidy(node.data) : ""));
   return `${before.slice(-10)} ${after.slice(0, 10)}`;
+}
+
+const listsLinks = (element) => element.querySelectorAll("a[href], tr").length >= 5;
+
+/** Whether a form asks for answers. One that holds a whole list, as in ASP.NET, or that picks a page of one, does not. */
+function isFilledIn(form) {
+  if (!form || listsLinks(form)) return false;
+  const pages = [...form.querySelectorAll("input, select")].some((field) => /page|jump|goto/i.test(`${field.name} ${namesOf(field)}`));
+  return !!form.querySelector(pages ? ANSWERS : FIELDS);
 }
 
 let pressables = []; // the answers name them by their index
@@ -143,7 +156,7 @@ function describe(element, text) {
     index: pressables.push(element) - 1,
     text,
     label: tidy(attribute("aria-label", "title", "alt")),
-    names: tidy(own.map((each) => `${namesOf(each)} ${each.getAttribute("rel") || ""} ${each.getAttribute("name") || ""} ${each.getAttribute("role") || ""}`).join(" ")),
+    names: tidy(own.flatMap((each) => NAMING.map((name) => each.getAttribute(name)?.replace(name === "src" ? /.*\//s : /^/, "").slice(0, 300))).join(" ")),
     around: tidy(ancestors(wrapper, 4).map((each) => `${namesOf(each)} ${each.getAttribute("role") || ""} ${each.localName}`).join(" ")),
     near: nearOf(wrapper, group),
     group,
@@ -151,12 +164,17 @@ function describe(element, text) {
     link: own.some(hrefOf),
     disabled: own.some((each) => each.disabled || each.getAttribute("aria-disabled") === "true"),
     current: own.some((each) => /^(true|page)$/.test(each.getAttribute("aria-current") || each.getAttribute("aria-selected"))),
-    // A form is filled in, unless it is the whole page's, as in ASP.NET, or only says which page is wanted.
-    in_form: [form, box].some((each) => each && each.querySelectorAll("a[href], tr").length < 5
-      && [...each.querySelectorAll(FIELDS)].some((field) => !/page|jump|goto/i.test(`${field.name} ${namesOf(field)}`))),
+    in_form: [form, box].some(isFilledIn) || (group.children.length < 30 && !listsLinks(group) && !!group.querySelector(ANSWERS)),
     options: element.localName === "select" ? [...element.options].slice(0, 2000).map((option) => tidy(option.text)) : [],
     chosen: element.selectedIndex ?? -1,
   };
+}
+
+/** Whether it is a tab, or one of a few buttons of which one is marked. */
+function isChoice(element) {
+  const group = parentOf(wrapperOf(element)) || element;
+  if (/tab(?!le)/i.test(`${element.getAttribute("role")} ${namesOf(element)} ${namesOf(group)}`)) return true;
+  return group.children.length <= 30 && [...group.children].some((each) => CURRENT.test(namesOf(each)));
 }
 
 /** A list may listen for the clicks on all its items. */
@@ -199,8 +217,7 @@ function look(wording) {
   for (const element of candidates.flatMap(itemsOf)) {
     if (holders.has(element)) continue;
     const text = textOf(element) || tidy(element.localName === "input" ? element.value : "");
-    const isTab = /\btab\b/i.test(`${element.getAttribute("role")} ${namesOf(element)}`) || /tab(?!le)/i.test(namesOf(parentOf(element)));
-    if (text.length <= 2 || element.localName === "input" || (isTab && text.length <= 20)) offer(element, text);
+    if (text.length <= 2 || element.localName === "input" || (text.length <= 20 && isChoice(element))) offer(element, text);
     if (text.length < 2 || text.length > 1000 || ancestors(element, 4).some(hrefOf)) continue;
     const texts = textsIn(element);
     const longest = texts.reduce((a, b) => (b.data.trim().length > a.data.trim().length ? b : a), texts[0]);

@@ -1,12 +1,13 @@
 """The `browser` step: which pages are rendered. Nothing of the browser is imported until a page gives cause."""
 
+import re
 from typing import Any
 
 from houfeng.browser.evidence import (
+    FILE_CAUSES,
     Evidence,
     examine,
     is_challenge,
-    loads_on_scrolling,
     may_act,
     may_challenge,
     unread_scripts,
@@ -25,11 +26,11 @@ _PLAIN_RUN = 50  # pages with content in one pattern that needed no render, afte
 _SAMPLE = 16
 _FEW_LINKS = 5
 _MOST_SCRIPTS = 6
-_UNREAD = "scroll-script"  # a cause that stands only once a script file has been read
+_FILE = re.compile(r"\.(?:ico|png|jpe?g|gif|svg|webp|m?js|css|json|woff2?|ttf|eot)(?:\?|$)", re.I)
 
 
 class RenderPages(Processor):
-    """Its `state` is what `Experience` has learnt, and under "unfinished URL" how often that list was broken off."""
+    """Its `state` is what `Experience` has learnt, and under "unfinished URL" how often a list was broken off."""
 
     at_once = 12  # open tabs, most of which wait for their hosts' delays
     crawl: Resources
@@ -37,7 +38,7 @@ class RenderPages(Processor):
     def start(self) -> None:
         self._experience = Experience(self.state)
         self._plain: Bounded[str, int] = Bounded(20_000)  # by URL pattern
-        self._scrolls: Bounded[str, bool] = Bounded(20_000)  # by script file
+        self._verdicts: Bounded[tuple[str, str], bool] = Bounded(20_000)  # by cause and script file
         self._renders: Any = None
 
     def accepts(self, page: Page) -> bool:
@@ -70,43 +71,45 @@ class RenderPages(Processor):
 
     def _evidence(self, page: Page) -> Evidence | None:
         """None if the page is not to be rendered."""
-        links = page.outlinks.count()
-        if page.site.browser.when == "always" or "#" in page.url or f"unfinished {page.url}" in self.state:
-            return examine(page.tree, links)
-        evidence = examine(page.tree, links)
-        if evidence.blank and any(link.url != page.url for link in page.links("R")):
+        link, evidence = page.link, examine(page.tree, page.outlinks.count())
+        if page.site.browser.when == "always" or "#" in page.url or (link.previous and link.previous.shown):
+            return evidence
+        if evidence.blank and any(each.url != page.url for each in page.links("R")):
             return None  # it only sends its reader on
-        if not (evidence.causes or evidence.content) and self._scripts(page):
-            evidence = Evidence([(_UNREAD, "")], content=True)
+        if link.hops.rstrip("R").endswith("E") and (_FILE.search(page.url) or not _same_site(page.url, link.via)):
+            return None  # an advertisement, a player, or an application's shell in place of a missing file
+        if evidence.causes and not (evidence.content or link.hops.strip("R")):
+            return evidence
+        if not (evidence.causes or evidence.content) and (files := self._files(page)):
+            evidence = Evidence([(files[0][0], "")], content=True)  # as weak a cause as those of a page with content
         wanted, kind = bool(evidence.causes) and self._experience.wants(page.url, evidence), pattern(page.url)
         self._plain.put(kind, self._plain.get(kind, 0) + 1 if evidence.content and not wanted else 0)
         if wanted:
             return evidence
-        if evidence.causes and evidence.causes[0][0] != _UNREAD:
-            page.notes.append(f"notRendered:{evidence.causes[0][0]}")
+        if evidence.causes and evidence.cause not in FILE_CAUSES:
+            page.notes.append(f"notRendered:{evidence.cause}")
         return None
 
-    def _scripts(self, page: Page) -> list[str]:
-        """The site's own script files that may yet prove to lengthen its list."""
-        urls = filter(None, map(page.resolve, unread_scripts(page.tree)))
-        return [
-            url for url in urls if site_of(url.split("/")[2]) == site_of(page.host) and self._scrolls.get(url, True)
-        ]
+    def _files(self, page: Page) -> list[tuple[str, str]]:
+        """The site's own script files that may yet give cause, each with that cause."""
+        cause, files = unread_scripts(page.tree)
+        own = [(cause, url) for url in map(page.resolve, files) if url and _same_site(url, page.url)]
+        return [file for file in own if self._verdicts.get(file, True)][-_MOST_SCRIPTS:]
 
-    async def _loads_on_scrolling(self, page: Page) -> bool:
+    async def _a_file_gives_cause(self, page: Page) -> bool:
         from houfeng.processors.shared_replies import shared_replies
 
-        for url in self._scripts(page)[-_MOST_SCRIPTS:]:
-            if url not in self._scrolls:
+        for cause, url in self._files(page):
+            if (verdict := self._verdicts.get((cause, url))) is None:
                 script = await shared_replies(self.crawl).get(Request(url), page, turn=True)
-                self._scrolls.put(url, loads_on_scrolling(script.body.decode("latin-1")))
-            if self._scrolls[url]:
+                verdict = self._verdicts.put((cause, url), FILE_CAUSES[cause](script.body.decode("latin-1")))
+            if verdict:
                 return True
         return False
 
     async def process(self, page: Page) -> None:
         evidence: Evidence = page.scratch.pop(self)
-        if evidence.causes == [(_UNREAD, "")] and not await self._loads_on_scrolling(page):
+        if evidence.cause in FILE_CAUSES and not await self._a_file_gives_cause(page):
             return self._experience.learn(page.url, evidence, added=False)
         if not self._renders:
             from houfeng.processors.extract.renders import Renders
@@ -116,3 +119,7 @@ class RenderPages(Processor):
 
     def stop(self) -> Any:
         return self._renders and self._renders.close()
+
+
+def _same_site(url: str, other: str) -> bool:
+    return site_of(url.split("/", 3)[2]) == site_of(other.split("/", 3)[2])

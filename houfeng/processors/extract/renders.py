@@ -71,7 +71,7 @@ class Renders:
                     step.process(page)
         added = self._has_added(page, evidence, found) or passed
         self._take(page, evidence, found)
-        if evidence.causes and (added or not found.failed):
+        if evidence.causes and (added or not (found.failed or page.link.previous)):
             self._experience.learn(page.url, evidence, added)
         self._account(page, task, found, lacking=not (added or evidence.content))
         return None
@@ -198,7 +198,7 @@ def _rewrite(page: Page, found: Rendering) -> None:
 def _cause(page: Page, evidence: Evidence) -> str:
     if "#" in page.url:
         return "route"
-    return evidence.causes[0][0] if evidence.causes and page.site.browser.when != "always" else "always"
+    return "always" if page.site.browser.when == "always" else evidence.cause or "again"
 
 
 def _in_its_encoding(page: Page) -> Response:
