@@ -1,7 +1,9 @@
 """What a page, as it was served, shows of content that only its scripts can bring."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from houfeng.browser.wording import MORE
@@ -41,6 +43,15 @@ _CHALLENGES = _ONLY_CHALLENGES | {400, 401, 403, 405, 429, 503}
 _CHALLENGE = re.compile(
     r"captcha|challenge|turnstile|are (?:a )?human|not a robot|(?:人机|安全|滑[块动])验证|验证码", re.I
 )
+_CONTINUES = re.compile(r"\W*(?:下一?[页頁]|next page|(?:点击)?(?:加[载載]|展[开開])(?:全文|全部|剩余\w*))\W*", re.I)
+_INDEX = re.compile(r"/(?:[^/]{1,16}/|(?:index|list|default)[^/]*)$|(?<![^/])/$", re.I)
+_LIST_NAME = re.compile(r"list|^app$|^root$|news|result", re.I)
+_ASIDE = frozenset({"a", "noscript", "footer", "aside", "nav", "header", "dialog", "select"})
+_MARGIN = re.compile(r"(?<![\w-])(?:foot|copyright|cookie|disclaimer)", re.I)
+_INLINE = frozenset({"p", "span", "font", "b", "strong", "i", "em", "blockquote"})
+_SENTENCE = 30  # characters
+_SENTENCES = f"body//text()[string-length(normalize-space()) >= {_SENTENCE}]"
+_HEADLINE_LINK = "(a|h2/a|h3/a|h4/a|header//a|div/a|dt/a)[@href][string-length(normalize-space()) >= 8]"
 _LIST = 5  # headlines
 _BARE = 60  # characters of text, up to which a page shows nothing
 _THIN = 200
@@ -52,6 +63,7 @@ class Evidence(NamedTuple):
 
     causes: list[tuple[str, str]]
     content: bool
+    template: str = ""  # the same for pages of one make, whatever their site
 
     @property
     def cause(self) -> str:
@@ -77,24 +89,77 @@ def is_challenge(status: int, markup: str) -> bool:
     return status in _ONLY_CHALLENGES or bool(_CHALLENGE.search(markup[:200_000]))
 
 
-def examine(tree: Any, links: int) -> Evidence:
-    """`tree` is from `houfeng.text.html.parse`, and `links` how many links the page is known to have."""
+def is_plain_article(paragraphs: list[str], pressable: list[str]) -> bool:
+    """From a scan with no tree: the texts in paragraphs that follow others, and in what can be pressed."""
+    return sum(len(text) for text in paragraphs if len(text.strip()) >= _SENTENCE) >= _ARTICLE and not any(
+        _CONTINUES.fullmatch(text) for text in pressable if len(text) < 60
+    )
+
+
+def is_index(url: str) -> bool:
+    return bool(_INDEX.search(url.partition("?")[0], url.index("/", 8)))
+
+
+def examine(tree: Any, links: int, index: bool = False) -> Evidence:
+    """`tree` is from `houfeng.text.html.parse`, and `links` how many links the page is known to have.
+
+    Around a main text are comments, menus and lists of other stories, which are not worth a browser. So it gives cause
+    only if the text itself goes on, unless the page is an `index`, whose text may only introduce a list.
+    """
+    if (block := _main_text(tree)) is not None:
+        causes = [("pager", "")] * _goes_on(block)
+        if index:
+            causes += [("empty", name) for name in _empty_lists(tree)[:5]]
+        return Evidence(causes, True, _template(tree) if causes else "")
     scripts = [each for each in tree.iter("script") if each.get("type", "").lower().partition(";")[0] in _CODE_TYPES]
     inline, loads = "\n".join(each.text or "" for each in scripts), any(each.get("src") for each in scripts)
-    texts = [text for text in map(str.strip, tree.xpath("body//text()[not(ancestor::a|ancestor::noscript)]")) if text]
-    size, content = sum(map(len, texts)), sum(len(text) for text in texts if len(text) >= 30) >= _ARTICLE
-    writes, causes = bool(_WRITES.search(inline)), []
-    tests = _TESTS.search(inline)
-    bare = size < _BARE and (loads or writes or tests or _ASKS.search(inline))
-    if links <= 2 and (bare or (size < _THIN and tests and "location" in inline)):
-        causes.append(("blank", ""))
-    if loads or writes or _ASKS.search(inline) or "open(" in inline or "location" in inline or "submit(" in inline:
-        causes += dict.fromkeys(_in_elements(tree.find("body"), inline, loads, content))
-    if not content and loads_on_scrolling(inline):
+    writes, asks, tests, causes = _WRITES.search(inline), _ASKS.search(inline), _TESTS.search(inline), []
+    if links <= 2:
+        size = sum(len(text.strip()) for text in tree.xpath("body//text()[not(ancestor::a|ancestor::noscript)]"))
+        if (size < _BARE and (loads or writes or tests or asks)) or (size < _THIN and tests and "location" in inline):
+            causes.append(("blank", ""))
+    if loads or writes or asks or "open(" in inline or "location" in inline or "submit(" in inline:
+        causes += dict.fromkeys(_in_elements(tree.find("body"), inline, loads))
+    if loads_on_scrolling(inline):
         causes.append(("scroll", ""))
-    if writes and _LOOPS.search(inline) and "href" in inline and (_ASKS.search(inline) or not content):
+    if writes and _LOOPS.search(inline) and "href" in inline:
         causes.append(("script", ""))
-    return Evidence(sorted(causes, key=lambda cause: _KINDS.index(cause[0]))[:8], content)
+    return Evidence(sorted(causes, key=lambda cause: _KINDS.index(cause[0]))[:8], False, _template(tree))
+
+
+def _template(tree: Any) -> str:
+    files = tree.xpath("//script/@src | //link[@rel='stylesheet']/@href")
+    return " ".join(sorted({file.partition("?")[0].rpartition("/")[2] for file in files}))
+
+
+def _main_text(tree: Any) -> Any:
+    """The element that holds most of the page's sentences, if they make a text. The summaries of a list do not."""
+    sizes: Counter[Any] = Counter()
+    summaries = 0
+    for text in tree.xpath(_SENTENCES):
+        holder = text.getparent().getparent() if text.is_tail else text.getparent()
+        chain = [holder, *holder.iterancestors()][:-2] or [holder]
+        if any(each.tag in _ASIDE or _MARGIN.search(f"{each.get('class')} {each.get('id')}") for each in chain[:5]):
+            continue
+        block = next((each for each in chain if each.tag not in _INLINE), chain[-1])
+        item = block.getparent() if len(block) == 0 else block  # with a headline that is a link, it is a summary
+        if len(item) <= 8 and len(item.findall("p")) <= 2 and item.xpath(_HEADLINE_LINK):
+            summaries += len(text)
+        else:
+            sizes[item] += len(text)
+    return sizes.most_common(1)[0][0] if sizes.total() >= max(_ARTICLE, summaries / 3) else None
+
+
+def _goes_on(block: Any) -> bool:
+    """Whether a control at the end of a text brings the rest of it."""
+    after = [block, *islice(block.itersiblings(), 2)]
+    elements = (element for each in after if "comment" not in f"{each.values()}".lower() for element in each.iter())
+    return any(_CONTINUES.fullmatch(text := (each.text or "").strip()) and _is_control(each, text) for each in elements)
+
+
+def _empty_lists(tree: Any) -> list[str]:
+    empty = tree.xpath("body//*[@id][self::ul or self::tbody or self::div][not(*)][not(normalize-space())]/@id")
+    return [f"#{name}" for name in empty if _LIST_NAME.search(name)]
 
 
 def loads_on_scrolling(script: str) -> bool:
@@ -120,7 +185,7 @@ def unread_scripts(tree: Any) -> tuple[str, list[str]]:
 FILE_CAUSES = {"writing-script": writes_content, "scroll-script": loads_on_scrolling}
 
 
-def _in_elements(body: Any, inline: str, loads: bool, content: bool) -> Iterator[tuple[str, str]]:
+def _in_elements(body: Any, inline: str, loads: bool) -> Iterator[tuple[str, str]]:
     rows = 0
     for element in body.iter():
         tag, get, text = element.tag, element.get, (element.text or "").strip()
@@ -136,9 +201,9 @@ def _in_elements(body: Any, inline: str, loads: bool, content: bool) -> Iterator
                 yield "empty", text
             elif "{{" in text and "}}" in text and tag not in ("code", "pre", "span", "textarea"):
                 yield "template", ""
-        elif not len(element) and (tag in _SLOTS or "-" in tag) and (name := _slot(element, inline, loads, content)):
+        elif not len(element) and (tag in _SLOTS or "-" in tag) and (name := _slot(element, inline, loads)):
             yield "empty", name
-        if not content and ((tag == "h1" and not (text or len(element))) or "skeleton" in get("class", "")):
+        if (tag == "h1" and not (text or len(element))) or "skeleton" in get("class", ""):
             yield "empty", tag
         elif tag == "select" and _is_page_menu(element):
             yield "pager", ""
@@ -183,22 +248,16 @@ def _is_page_menu(menu: Any) -> bool:
     return list(map(paging.page_number, options)) == [1, 2] and ("page" in words or "页" in words)
 
 
-def _slot(element: Any, inline: str, loads: bool, content: bool) -> str:
+def _slot(element: Any, inline: str, loads: bool) -> str:
     """The name of an empty element that a script is likely to fill with content."""
     own, names = element.get("id", ""), f"{element.get('id', '')} {element.get('class', '')}".replace("_", " ")
     if _IDLE.search(names) and not re.search("list", names, re.I):
         return ""
-    named = bool(own) and re.search(f"""["'#]{re.escape(own)}["' ]""", inline) is not None
     is_list = element.tag in ("ul", "ol", "tbody", "main", "article") or "-" in element.tag
-    if content:
-        likely = bool(own and _CONTENT.search(names) and (named or is_list))
-    else:
-        likely = (
-            named
-            or bool(loads and (own or _CONTENT.search(names) or is_list))
-            or (is_list and bool(_WRITES.search(inline)))
-        )
-    return (f"#{own}" if own else f".{names.split()[0]}" if names.strip() else element.tag) * likely
+    named = own and any(f"{mark}{own}{end}" in inline for mark, end in ('""', "''", '#"', "#'", "# "))
+    if named or (loads and (own or _CONTENT.search(names) or is_list)) or (is_list and _WRITES.search(inline)):
+        return f"#{own}" if own else f".{names.split()[0]}" if names.strip() else str(element.tag)
+    return ""
 
 
 def _is_row(element: Any, href: str) -> bool:

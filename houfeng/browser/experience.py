@@ -4,7 +4,7 @@ import re
 from collections.abc import MutableMapping
 from typing import Any
 
-from xxhash import xxh32_hexdigest
+from xxhash import xxh3_64_hexdigest
 
 from houfeng.browser.evidence import Evidence
 
@@ -13,7 +13,7 @@ _CREDIT = {True: 2, False: 5}  # at first, by whether the page has content of it
 _EARNED = {True: 2, False: 5}
 _MOST_CREDIT = 30
 _FIRST_PROBE = 16  # pages left unrendered, after which one is tried again; then four times as many, and so on
-_SITE_PATIENCE = 6  # renders for just the same causes, in any patterns, of which none added anything
+_PATIENCE = {True: 3, False: 8}  # renders on one site for one kind of cause, of which none added anything
 
 
 def pattern(url: str) -> str:
@@ -29,24 +29,29 @@ def pattern(url: str) -> str:
 
 
 class Experience:
-    """In `state`, under "pattern ...", are its credit and the pages left unrendered since that ran out. Under
-    "causes ..." is how many renders for those causes on that host added nothing, or -1 once one did.
+    """In `state`, under "pattern ...", are its credit and the pages left unrendered since that ran out.
+
+    Under "site ..." and "make ..." is how many renders added nothing, on one host and for one template on any host,
+    or -1 once one did add something. A pattern that is first met after too many starts with less credit, or none.
     """
 
     def __init__(self, state: MutableMapping[str, Any]) -> None:
         self._state = state
 
-    def _keys(self, url: str, evidence: Evidence) -> tuple[str, str]:
-        causes = xxh32_hexdigest(repr(evidence).encode(errors="replace"))
-        return (
-            f"pattern {pattern(url)} {evidence.cause} {evidence.content:d}",
-            f"causes {url.split('/')[2]} {causes}",
-        )
+    def _keys(self, url: str, evidence: Evidence) -> tuple[str, str, str]:
+        make = xxh3_64_hexdigest(repr(evidence).encode(errors="replace"))
+        kind = f"{evidence.cause} {evidence.content:d}"
+        return f"pattern {pattern(url)} {kind}", f"site {url.split('/')[2]} {kind}", f"make {make}"
 
     def _record(self, url: str, evidence: Evidence) -> tuple[int, int]:
-        own, site = self._keys(url, evidence)
-        idle = self._state.get(site, 0) >= _SITE_PATIENCE * (1 if evidence.content else 3)
-        credit, skipped = self._state.get(own) or (0 if idle else _CREDIT[evidence.content], 0)
+        own, site, make = self._keys(url, evidence)
+        credit, skipped = self._state.get(own) or (_CREDIT[evidence.content], 0)
+        patience = _PATIENCE[evidence.content]
+        if evidence.template and self._state.get(make, 0) >= 2 * patience and not evidence.blank:
+            return 0, skipped
+        if (barren := self._state.get(site, 0)) >= patience:
+            unlike = self._state.get(make, 0) <= 0 and barren < 3 * patience  # any page that was tried in vain
+            return min(credit, int(unlike or (evidence.blank and own not in self._state))), skipped
         return credit, skipped
 
     def wants(self, url: str, evidence: Evidence) -> bool:
@@ -58,11 +63,12 @@ class Experience:
         return any(skipped + 1 == _FIRST_PROBE * 4**n for n in range(12))
 
     def learn(self, url: str, evidence: Evidence, added: bool) -> None:
-        own, site = self._keys(url, evidence)
+        own, *wider = self._keys(url, evidence)
         credit, skipped = self._record(url, evidence)
         if added:
             self._state[own] = min(_MOST_CREDIT, credit + _EARNED[evidence.content]), 0
         else:
             self._state[own] = max(0, credit - 1), skipped
-        if (barren := self._state.get(site, 0)) >= 0:
-            self._state[site] = -1 if added else barren + 1
+        for key in wider:
+            if (barren := self._state.get(key, 0)) >= 0:
+                self._state[key] = -1 if added else barren + 1

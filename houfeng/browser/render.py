@@ -16,6 +16,7 @@ from houfeng.browser.view import View
 
 _TEXT_TURNS = 50  # that bring text and no links
 _BARREN_TURNS = 3  # in a row, that show other items but no new ones
+_VAIN_MOVES = 12  # in a row, of any controls
 _PARAGRAPH_END = re.compile(r"</p>|(?=</div>)|$")
 
 
@@ -73,12 +74,13 @@ class Render:
     async def _turn_pages(self) -> None:
         task, found, session = self._task, self._found, self._session
         await self._rows.open()
-        while task.max_turns and (move := self._choose()):
+        vain = 0
+        while task.max_turns and vain < _VAIN_MOVES and (move := self._choose()):
             if found.turns >= task.max_turns:
                 found.goes_on = move.kind != "scroll" or move in session.path
                 return
             known = len(found.links)
-            if not await self._turn(move):
+            if vain := 0 if await self._turn(move) else vain + 1:
                 continue
             found.turns += 1
             session.path.append(move)

@@ -1,6 +1,8 @@
 """Finds out where rows and menu items lead that open on a click. They are pressed with the network cut."""
 
+import time
 from collections import Counter
+from math import inf
 
 from houfeng.browser import controls, lists
 from houfeng.browser.session import Session
@@ -9,6 +11,7 @@ from houfeng.messages import Response
 
 _MOST_RESTORES = 100
 _MUTE_ROWS = 3  # of one list that lead nowhere, before the rest are left alone
+_PATIENCE = 4  # times the timeout, for the rows of one view
 _LESSONS = 100  # rows from which templates are learnt
 
 
@@ -50,7 +53,11 @@ class Rows:
         session = self._session
         records = [record for response in self._replies for record in lists.Reply(response).records]
         self._records, self._replies = (records + self._records)[:5000], []
+        ends = time.monotonic() + _PATIENCE * (session.task.timeout or inf)
         for row in filter(self._is_unknown, rows):
+            if time.monotonic() > ends:
+                self._restores = _MOST_RESTORES
+                return False
             if not (links := self._explained(row)):
                 attached = await session.run(bool, "isAttached", row.index)
                 links = dict.fromkeys(await self._destinations(row), _title(row))

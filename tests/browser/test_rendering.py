@@ -15,6 +15,7 @@ from tests.support.web import Site, html, links, reply
 
 pytestmark = pytest.mark.usefixtures("isolated")
 SCRIPTED = Path(__file__).parents[2] / "benchmarks/scripted"
+MENU = '<a href="/">Home</a>' * 3
 TEST = "<script>document.cookie = 'ok=' + (1 + 1); location.href = location.pathname</script>"
 
 
@@ -137,15 +138,15 @@ def test_challenges_are_passed_or_reported(tmp_path):
 def test_idle_scripts_stop_costing_renders_and_that_is_kept_across_a_restart(tmp_path):
     def article(request):
         counter = (
-            "<div id='content-extra'></div><script>document.getElementById('content-extra').innerHTML = Date()</script>"
+            "<div id='extra'></div><script>document.getElementById('extra').innerHTML = new Date().getDay()</script>"
         )
-        return html(f"<h1>{request.path}</h1><p>{PROSE}</p>{counter}")
+        return html(f"<h1>{request.path}</h1>{MENU}{counter}")
 
     with Site({"/": links(*(f"/a/{n}" for n in range(12))), "*": article}) as site:
-        jobs.crawl(tmp_path, site.url, limits={"pages": 6})
+        jobs.crawl(tmp_path, site.url, limits={"pages": 4})
         jobs.crawl(tmp_path, site.url)
     said = [line.notes for line in jobs.crawl_log(tmp_path / "job") if "/a/" in line.url]
-    assert said == ["rendered:empty"] * 2 + ["notRendered:empty"] * 10
+    assert said == ["rendered:empty"] * 5 + ["notRendered:empty"] * 7
 
 
 def test_never_and_always_hold_for_a_host(tmp_path):

@@ -1,6 +1,7 @@
 """The `browser` step: which pages are rendered. Nothing of the browser is imported until a page gives cause."""
 
 import re
+from functools import cache
 from typing import Any
 
 from houfeng.browser.evidence import (
@@ -8,6 +9,8 @@ from houfeng.browser.evidence import (
     Evidence,
     examine,
     is_challenge,
+    is_index,
+    is_plain_article,
     may_act,
     may_challenge,
     unread_scripts,
@@ -15,10 +18,12 @@ from houfeng.browser.evidence import (
 from houfeng.browser.experience import Experience, pattern
 from houfeng.cache import Bounded
 from houfeng.http.cookies import site_of
+from houfeng.http.sniff import charset
 from houfeng.messages import Request
 from houfeng.page import Page
 from houfeng.processors.base import Processor
 from houfeng.processors.extract.html import SCANNED
+from houfeng.processors.extract.scan import Plan
 from houfeng.processors.resources import Resources
 from houfeng.text.document import HTML_TYPES
 
@@ -47,18 +52,28 @@ class RenderPages(Processor):
             return False
         if when == "never" or page.mime not in HTML_TYPES or page.request.method != "GET":
             return False
-        if (when == "auto" and self._is_like_many(page)) or page.tree is None:
+        if (when == "auto" and self._is_passed_over(page)) or page.tree is None:
             return False
         page.scratch[self] = evidence = self._challenge(page) or (200 <= page.status < 300 and self._evidence(page))
         return bool(evidence)
 
-    def _is_like_many(self, page: Page) -> bool:
-        """Parsing costs as much as the rest of a page's way, so only a sample of a long run of plain articles is."""
-        run = self._plain.get(kind := pattern(page.url), 0)
-        if run <= _PLAIN_RUN or not run % _SAMPLE or page.outlinks.count() <= _FEW_LINKS or page.link.previous:
+    def _is_passed_over(self, page: Page) -> bool:
+        """Whether the page can be judged without its tree, which costs as much as all the rest of its way."""
+        link = page.link
+        if "#" in page.url or (link.previous and link.previous.shown):
             return False
-        self._plain[kind] += 1
-        return True
+        if link.hops.rstrip("R").endswith("E") and (_FILE.search(page.url) or not _same_site(page.url, link.via)):
+            return True  # an advertisement, a player, or a page in place of a missing file
+        if _is_index(page):
+            return False
+        run = self._plain.get(kind := pattern(page.url), 0)
+        if run > _PLAIN_RUN and run % _SAMPLE and page.outlinks.count() > _FEW_LINKS:
+            self._plain[kind] += 1
+            return True
+        scanned = _scan().scan_bytes(page.body, charset(page.content_type), lambda: page.markup)
+        if plain := is_plain_article(scanned("paragraphs"), scanned("pressable")):
+            self._plain.put(kind, run + 1)
+        return plain
 
     def _challenge(self, page: Page) -> Evidence | None:
         if not (may_challenge(page.status, page.body) and examine(page.tree, 0).blank):
@@ -71,14 +86,12 @@ class RenderPages(Processor):
 
     def _evidence(self, page: Page) -> Evidence | None:
         """None if the page is not to be rendered."""
-        link, evidence = page.link, examine(page.tree, page.outlinks.count())
+        link, evidence = page.link, examine(page.tree, page.outlinks.count(), _is_index(page))
         if page.site.browser.when == "always" or "#" in page.url or (link.previous and link.previous.shown):
             return evidence
         if evidence.blank and any(each.url != page.url for each in page.links("R")):
             return None  # it only sends its reader on
-        if link.hops.rstrip("R").endswith("E") and (_FILE.search(page.url) or not _same_site(page.url, link.via)):
-            return None  # an advertisement, a player, or an application's shell in place of a missing file
-        if evidence.causes and not (evidence.content or link.hops.strip("R")):
+        if evidence.causes and not link.hops.strip("R"):
             return evidence
         if not (evidence.causes or evidence.content) and (files := self._files(page)):
             evidence = Evidence([(files[0][0], "")], content=True)  # as weak a cause as those of a page with content
@@ -123,3 +136,14 @@ class RenderPages(Processor):
 
 def _same_site(url: str, other: str) -> bool:
     return site_of(url.split("/", 3)[2]) == site_of(other.split("/", 3)[2])
+
+
+def _is_index(page: Page) -> bool:
+    """A seed is taken for one."""
+    return not page.link.hops.strip("R") or is_index(page.url)
+
+
+@cache
+def _scan() -> Plan:
+    pressable = 'a:is([href^="javascript" i], [href^="#"]) ::text, button ::text, [onclick]::text'
+    return Plan(paragraphs="p + p ::text", pressable=pressable)

@@ -1,5 +1,6 @@
 """Gives a page to the browser, and takes what came of it into the page, its links, the losses and what is learnt."""
 
+import asyncio
 import logging
 from collections.abc import MutableMapping
 from typing import Any
@@ -53,10 +54,13 @@ class Renders:
         pool = self._pools[settings.executable]
         client = RenderClient(self._crawl, page, order, lambda: pool.waiting(task))
         task: Task = self._task(page, evidence, order, client)
+        alive = asyncio.create_task(self._keep_alive(page))
         try:
             found = await pool.render(task)
         except CannotStart as error:
             return self._do_without(page, evidence, str(error))
+        finally:
+            alive.cancel()
         page.notes.append(f"rendered:{cause}")
         if _is_barred(page, evidence, found):
             page.notes.append("challenge")
@@ -75,6 +79,12 @@ class Renders:
             self._experience.learn(page.url, evidence, added)
         self._account(page, task, found, lacking=not (added or evidence.content))
         return None
+
+    async def _keep_alive(self, page: Page) -> None:
+        """A page that waits for a tab is not stuck, and each step of its render has a time limit of its own."""
+        while True:
+            await asyncio.sleep(1)
+            await self._crawl.rest(page)
 
     def _task(self, page: Page, evidence: Evidence, order: CrawlOrder, client: RenderClient) -> Task:
         """A list is broken off when its spell is over, when it has filled a page's links, or when the job pauses."""
