@@ -71,6 +71,7 @@ class Renders:
             page.response, page.unchanged, page.outlinks.groups = found.document, False, []
             read_response(page)
             for step in (HtmlLinks(order), HandlerLinks(order), InlineScriptLinks(order)):
+                step.start()
                 if step.accepts(page):
                     step.process(page)
         added = self._has_added(page, evidence, found) or passed
