@@ -94,7 +94,7 @@ class Present:
         if latest is None:
             return figure.field not in CASUALTIES
         if (figure.field, figure.value) in self._regional and figure.scope:
-            return (sentence.time or 0) >= self._counted[figure.field] - _AT_LEAST
+            return (sentence.time or 0) >= self._counted[figure.field]
         if figure.value > latest["value"]:
             return figure.field == "collapsed" and figure.unit != latest["unit"]
         if figure.qualifier != "exact" and figure.value >= _ROUNDED * latest["value"] and not latest["officer"]:

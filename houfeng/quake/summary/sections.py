@@ -65,12 +65,12 @@ class Sections:
             slot for row in searched for slot in np.argsort(-row, kind="stable")[:_PAGES].tolist() if row[slot] > 0
         ]
         read = [*known, *(each for slot in dict.fromkeys(slots) for each in self._reader.sentences(slot))]
-        last_counts = [newest[name] for name in _LASTING if name in newest and newest[name].is_counted]
-        last_counts += [newest["response"]] if "response" in newest else []
+        lasting = [newest[name].text for name in _LASTING if name in newest and newest[name].is_counted]
+        lasting += [newest["response"].text] if "response" in newest else []
         pools: list[dict[Sentence, float]] = [{} for _ in self._vectors]
         for each in {each.text: each for each in sorted(read, key=lambda each: -(each.time or 0))}.values():
             fits = self._fits(each, present) if each.quotable else {}
-            if fits and present.holds(each, each in last_counts) and not _is_overtaken(each, stating, newest, present):
+            if fits and present.holds(each, each.text in lasting) and not _is_overtaken(each, stating, newest, present):
                 section = max(fits, key=fits.__getitem__)
                 pools[section][each] = fits[section] * self._worth(each, present)
 
@@ -155,7 +155,7 @@ def _is_overtaken(
     def by(name: str, last: Sentence | None) -> bool:
         if is_outgrown(name, sentence, stating[name]):
             return True
-        if last is None or (last.time or 0) <= (sentence.time or 0):
+        if last is None or last.text == sentence.text or (last.time or 0) <= (sentence.time or 0):
             return False
         was, now = sentence.topics[name].amount, last.topics[name].amount
         if TOPICS[name].course == "count":

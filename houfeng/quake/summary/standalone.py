@@ -40,6 +40,7 @@ _NO_SENTENCE = re.compile(
 _LEANS_BACK = re.compile(
     r"^(?:[他她它那但并也还又且再亦更从向把将]|其[中他余]|另[有一]?|对此|为此|至此|随后|之后|届时|当时|所以|因为|由于|包括|加上|至于|相关|以及|同样)"
     r"|^(?:he|she|it|they|this|these|that|those|but|and|yet|so|his|her|their|its|an?other|others|both|one|also|then)\b"
+    r"|^in (?:neighbou?ring|nearby|another)\b"
     r"|(?<![其吉])[他她]|上述|前述|后者|(?<!应)[该这](?![次场起]?(?:[\d.]+级)?[地强]震|是)"
     r"|\b(?:he|she|his|her|him|the (?:latter|former))\b|, it (?:has|is|was)\b"
 )

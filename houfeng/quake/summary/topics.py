@@ -117,7 +117,7 @@ TOPICS = {
         _topic(
             "forces", 2, "count", "救援 部队 消防",
             f"{_CREWS}|{_CREWS_EN}|army|air force", _SENT,
-            unless=f"救出|获救|转移|疏散|死亡|遇难|受伤|被困|{_NOT}",
+            unless=f"救出|获救|转移|疏散|死亡|遇难|受伤|被困|offer|{_NOT}",
             amount=rf"{_N}(?:人(?!次)|名)|{_E}(?:{_CREWS_EN})",
         ),
         _counted(
