@@ -112,7 +112,7 @@ class Coverage:
         for number in heapq.nlargest(count, self._carried, key=lambda each: (self._carried[each], -each)):
             slot, story = self._indexed[number][0], self._stories.get(number)
             assert story
-            outlets = len({outlet_of(self.records[key]) for key in story["members"]})
+            outlets = len({self.records[key]["outlet"] for key in story["members"]})
             told = {"reach": self._carried[number], "outlets": outlets}
             found.append(cite(self.index.page(slot)) | told)
         return found
@@ -120,6 +120,7 @@ class Coverage:
     def _keyed(self, given: Mapping[str, Any]) -> tuple[str, Record]:
         record: Record = {name: given.get(name) or None for name in ("url", "published", "fetched")}
         record |= {"title": given.get("title") or "", "text": given.get("text") or "", "source": source_of(given)}
+        record["outlet"] = site_of(given) or record["source"]  # where it appeared, whoever it credits
         self._unnamed += not record["url"]
         return record["url"] or f"#{self._unnamed}", record
 
@@ -164,10 +165,10 @@ class Coverage:
 
     def _show(self, key: str, record: Record | None) -> None:
         if shown := self.records.pop(key, None):
-            self.articles_by_outlet[outlet_of(shown)] -= 1
+            self.articles_by_outlet[shown["outlet"]] -= 1
         if record:
             self.records[key] = record
-            self.articles_by_outlet[outlet_of(record)] += 1
+            self.articles_by_outlet[record["outlet"]] += 1
 
     def _settle(self, number: int, story: Story | None, terms: Terms | None, claims: dict[int, list[Claim]]) -> None:
         self._toll = None
@@ -181,7 +182,7 @@ class Coverage:
         slot, was_kept, was_first = self._indexed.pop(number, (None, None, None))
         self._carried.pop(number, None)
         if was_first:
-            self.stories_by_outlet[outlet_of(was_first)] -= 1
+            self.stories_by_outlet[was_first["outlet"]] -= 1
         kept, first = (self.records[story["kept"]], self.records[story["first"]]) if story else (None, None)
         if slot is not None and not (kept is was_kept and first is was_first):
             self.index.drop(slot)
@@ -195,7 +196,7 @@ class Coverage:
             for version in self._versions[key]:
                 self._book.add(key, version, self._claims[id(version)])
         self._indexed[number] = slot, kept, first
-        self.stories_by_outlet[outlet_of(first)] += 1
+        self.stories_by_outlet[first["outlet"]] += 1
         reach = len(story["members"])
         self.index.page(slot)["reach"] = reach
         if reach > 1:
@@ -214,8 +215,3 @@ class Coverage:
         unread = (each for key in self._to_read(story) for each in self._versions[key] if id(each) not in self._claims)
         terms = None if kept is was_kept and first is was_first else self.index.terms(kept)
         return terms, {id(each): claims_of(each, self.matcher) for each in unread}
-
-
-def outlet_of(record: Record) -> str:
-    """Where a record appeared: its site, whoever it credits."""
-    return site_of(record) or record["source"]

@@ -54,9 +54,14 @@ def field_similarity(a: str, b: str) -> float:
 def overlap(a: Fields, b: Fields) -> bool:
     """A quick first look: whether the titles are the same, or a third of some samples of one text are in the other."""
     short, long = sorted((a.text[:MAX_COMPARED], b.text[:MAX_COMPARED]), key=len)
-    width = 4 if len(short.encode(errors="ignore")) > 2 * len(short) else 10
-    starts = range(0, len(short) - width, len(short) // _SAMPLES + 1)
-    return a.title == b.title or 3 * sum(short[at : at + width] in long for at in starts) >= len(starts)
+    samples = _samples(short)
+    return a.title == b.title or 3 * sum(map(long.__contains__, samples)) >= len(samples)
+
+
+@lru_cache(maxsize=16)
+def _samples(text: str) -> list[str]:
+    width = 4 if len(text.encode(errors="ignore")) > 2 * len(text) else 10
+    return [text[at : at + width] for at in range(0, len(text) - width, len(text) // _SAMPLES + 1)]
 
 
 class Comparer:
