@@ -4,7 +4,6 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,7 +70,7 @@ class WordIndex:
         self.times = array("d")
         self._themes = {theme: number for number, theme in enumerate(dictionary.themes)}
         self._words = [theme.word for theme in dictionary.themes]
-        self._numbers = _Numbering(self._words)
+        self._numbers, self._plain = _Numbering(self._words), _Plain()
         self._postings = [array("I") for _ in self._words]
         self._terms, self._counts, self._starts = array("I"), array("I"), array("q", [0])
         self._totals = np.zeros((2, 0), np.int64)  # occurrences and holders by term, of the pages before `_totalled`
@@ -80,9 +79,9 @@ class WordIndex:
         self._size = 0
 
     def terms(self, page: Mapping[str, Any]) -> Terms:
-        """The costly part of `add`. It changes nothing, so another process may do it."""
+        """The costly part of `add`. It changes no result, so another process may do it."""
         text = fold(f"{page.get('title') or ''}\n{page.get('text') or ''}")
-        words = Counter(map(_plain, segment(text)))
+        words = Counter(map(self._plain.__getitem__, segment(text)))
         del words[""]
         return Terms(self.dictionary.count(text), " ".join(words), array("I", words.values()).tobytes())
 
@@ -210,9 +209,10 @@ class WordIndex:
         return occurrences / length * np.log((self._size + 1) / np.maximum(holders, 1))
 
 
-@lru_cache(maxsize=200_000)
-def _plain(token: str) -> str:
-    """The word that a token counts as, if any. 宝兴县 is 宝兴."""
-    if not is_content(token):
-        return ""
-    return token[:-1] if len(token) > 2 and token[-1] in "省市县镇乡" and token[-2] != "城" else token
+class _Plain(dict[str, str]):
+    """The word that each token counts as, if any. 宝兴县 is 宝兴."""
+
+    def __missing__(self, token: str) -> str:
+        unit = len(token) > 2 and token[-1] in "省市县镇乡" and token[-2] != "城"
+        word = "" if not is_content(token) else token[:-1] if unit else token
+        return word if token.isdigit() else self.setdefault(token, word)

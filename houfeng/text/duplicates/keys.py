@@ -21,6 +21,8 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _DIGITS = re.compile(r"\d+")
 _OPENING = 240  # bytes
 _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)  # odd, and well mixed
+_HALF = np.uint64(32)
+_RANGES = {count: np.arange(count, dtype=np.uint64) * np.uint64(2**64 // count) for count in (2, 4, 8, 16)}
 
 
 def keys_of(title: str, text: str) -> Keys:
@@ -41,9 +43,9 @@ def _sketch(data: bytes, window: int, count: int) -> list[int]:
         return [xxh3_64_intdigest(data)] if data else []
     eights = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
     hashes = eights[: len(data) - window + 1] * _FIRST
-    hashes ^= hashes >> np.uint64(32)
+    hashes ^= hashes >> _HALF
     hashes += eights[window - 8 :]
     hashes *= _SECOND
     hashes.sort()
-    starts = hashes.searchsorted(np.arange(count, dtype=np.uint64) * np.uint64(2**64 // count))
+    starts = hashes.searchsorted(_RANGES[count])
     return hashes.take(starts, mode="wrap").tolist()
