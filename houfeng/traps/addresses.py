@@ -72,6 +72,10 @@ class Address:
         return [segment for segment in self.path.split("/") if segment]
 
     @property
+    def is_numbered(self) -> bool:
+        return "#" in self.shape or len(self.options) < len(self.pairs)
+
+    @property
     def section(self) -> str:
         """The first folder of the path, or else the script's name."""
         return "/" + self.shape.split("/", 2)[1]
@@ -89,8 +93,8 @@ class Address:
         if self.path != other.path or not self.options:
             return []
         changed = [pair for pair in dict.fromkeys(self.options) if pair not in other.pairs]
-        names = {name for name, _ in other.pairs}
-        counts = all(name in names and (value.isdecimal() or is_identifier(value)) for name, value in changed)
+        before = dict(other.pairs)
+        counts = all(name in before and _counts_on(before[name], value) for name, value in changed)
         return [] if counts else changed
 
     def new_token(self, other: "Address") -> str:
@@ -107,7 +111,7 @@ class Address:
         if any(_DRAWN.search("=".join(pair)) for pair in self.pairs):
             return False
         within = other.segments and set(other.segments) <= set(self.segments) and "#" in other.shape
-        return not within and ("#" in self.shape or self.names_an_item(other))
+        return not within and (self.names_an_item(other) if self.pairs else "#" in self.shape or other.is_numbered)
 
     def narrows(self, other: "Address") -> bool:
         """Whether it keeps all the options of `other` and adds to them."""
@@ -128,6 +132,12 @@ class Address:
             value in (own, other.target) or value.endswith((other.site + own, other.site + other.target))
             for value in values
         )
+
+
+def _counts_on(old: str, new: str) -> bool:
+    """Whether a value is another number or date, and not a list of them that has grown."""
+    grown = new.startswith(old) and not new[len(old) :][:1].isalnum()
+    return new.isdecimal() or (is_identifier(new) and not grown)
 
 
 def _pairs(query: str) -> list[Pair]:

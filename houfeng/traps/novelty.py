@@ -12,7 +12,7 @@ from houfeng.page import Page
 from houfeng.text.paging import is_turn
 from houfeng.traps import content
 from houfeng.traps.addresses import DATE, Address, address, digest
-from houfeng.traps.counters import Counters, skeleton
+from houfeng.traps.counters import Counters, is_total, says_it_is_empty, skeleton
 from houfeng.traps.wording import SHORT, Line, Wording
 
 _PLENTY = 150  # characters of new text
@@ -20,6 +20,7 @@ _SHORTEST_LIST = 3
 _FRESH_PER_REPEAT = 5  # a list that repeats its items more often than this draws them at random
 _LABEL = 40  # characters, up to which a line with a number is a reading such as "Wind 3 m/s"
 _DIGIT = re.compile(r"\d")
+_LABELLED = re.compile(r"[^\W\d]\s*[:：\x01]\s*[^\W\d]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _MADE_TO_ORDER = re.compile(r"captcha|(?:verif|valid|check)[a-z]*_?code|qr_?code", re.I)
 _BUSTER = re.compile(r"(?<=[?=])(?:0\.\d{6,}|(\d{10})(?:\d{3})?)\b")
@@ -64,9 +65,11 @@ class Novelty:
         prose = sum(len(line.own) for line in new if len(line.own) > SHORT or not _DIGIT.search(line.own))
         rich = prose >= _PLENTY or titles >= _PLENTY / 2
         noise = self._counters.among(here.site, list(lines.values()), page.started, rich)
+        noise |= (asides := _beside_links(lines, found.near_links)) & set(filter(is_total, asides))
         amount = titles + sum(len(line.own) for line in new if line not in noise)
-        if numbered and (readings := _readings(lines, noise, found.near_links)):
-            amount += self._is_new(here, self._after_the_last(here, readings), rank)
+        if numbered:
+            own = {text: line for text, line in lines.items() if line not in noise and line not in asides}
+            amount += self._is_new_together(here, own, rank)
         embeds_anew = self._embeds(page, here, found.embeds)
         teasers = {line for text, line in lines.items() if text in found.near_links and len(line.own) < 2 * _PLENTY}
         if amount:  # teasers may be drawn from a stock, which only reading every page would soon show
@@ -83,14 +86,22 @@ class Novelty:
             self._state[key] = rank
         return new
 
-    def _after_the_last(self, here: Address, readings: str) -> str:
-        """A gauge shows the same few values again and again. On past days, a change from the day before is news."""
-        dated = DATE.search(here.target)
-        if not dated or int(dated[1]) > time.gmtime().tm_year:
-            return readings
-        key = f"{here.site} last {digest(here.template)}"
-        before, self._state[key] = self._state.get(key, ""), digest(readings)
-        return before + readings
+    def _is_new_together(self, here: Address, lines: dict[str, Line], rank: int) -> bool:
+        """Whether its short lines with numbers or labels are new as a set, though each may be known.
+
+        A gauge shows the same few values again and again, so on past days a change from the day before is news too.
+        """
+        short = {text: line.own for text, line in lines.items() if len(line.own) <= _LABEL}
+        readings = "\n".join(sorted(own for own in short.values() if _DIGIT.search(own)))
+        if not says_it_is_empty(list(lines.values())):
+            labelled = "\n".join(sorted(own for text, own in short.items() if _LABELLED.search(text)))
+            if labelled and self._is_new(here, labelled, rank):
+                return True
+            if readings and (dated := DATE.search(here.target)) and int(dated[1]) <= time.gmtime().tm_year:
+                key = f"{here.site} last {digest(here.template)}"
+                before, self._state[key] = self._state.get(key, ""), digest(readings)
+                readings += before
+        return bool(readings) and self._is_new(here, readings, rank)
 
     def _links(
         self, page: Page, here: Address, numbered: bool, found: content.Content, wording: Wording, new: set[str]
@@ -135,12 +146,12 @@ def _without_busters(page: Page) -> str:
     return _BUSTER.sub(lambda found: found[0] * bool(found[1] and abs(int(found[1]) - page.started) > 86_400), page.url)
 
 
-def _readings(lines: dict[str, Line], noise: set[Line], near_links: set[str]) -> str:
-    """The short lines with numbers, which may be new together though each is known. Not those that go with links."""
-    short = {text: line for text, line in lines.items() if len(line.own) <= _LABEL and _DIGIT.search(line.own)}
+def _beside_links(lines: dict[str, Line], near_links: set[str]) -> set[Line]:
+    """Short lines of one form that each stand by a link, such as its date or its number of comments."""
+    short = {text: line for text, line in lines.items() if len(line.own) <= _LABEL}
     alike = Counter(map(skeleton, short.values()))
-    apart = {skeleton(line) for text, line in short.items() if text not in near_links or alike[skeleton(line)] == 1}
-    return "\n".join(sorted(line.own for line in short.values() if line not in noise and skeleton(line) in apart))
+    apart = {skeleton(line) for text, line in short.items() if text not in near_links}
+    return {line for line in short.values() if alike[skeleton(line)] > 1 and skeleton(line) not in apart}
 
 
 def _is_alike(there: Address, here: Address, numbered: bool) -> bool:

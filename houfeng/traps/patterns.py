@@ -59,7 +59,7 @@ def of_step(here: Address, source: Address) -> list[Pattern]:
     if name := here.new_token(source):
         found.append(Pattern(f"tokens:{here.shape}?{name}", _ONE if _SESSION.fullmatch(name) else _FEW))
     if here.holds(source):
-        found.append(Pattern(f"return-address:{here.template}", _FEW, anywhere=True))
+        found.append(Pattern(f"return-address:{here.template}", _FEW / 1.5, anywhere=True))
     words = [segment for segment in here.segments if not segment.isdecimal()]
     if len(set(words)) < len(words):
         found.append(Pattern("repeated-folders", 3 * _FEW))

@@ -20,6 +20,7 @@ _SHORT_TOKEN = re.compile(r"(?<![0-9a-z])(?:(?=\d*+[a-f])(?=[a-f]*+\d)[0-9a-f]{7
 # Up to four numbers on a short line with such words say where in a list the page is, or how long the list is.
 _PLACE_IN_LIST = re.compile(
     r"\b(?:results?|matches|showing|displaying|pages?|found|week|kw)\b|\d of \d|[共第] ?\d+ ?[条個个页頁周]"
+    r"|\b(?:records|items|entries|rows|posts):? \d+ ?(?:to|-|–) ?\d"
 )
 _TERM = re.compile(r"\d+(?::\d\d){1,2}|\d+(?:\.\d+)?|[^\W\d_]+")
 _YEAR = re.compile(r"(?:19|20)\d\d")

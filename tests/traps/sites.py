@@ -205,7 +205,7 @@ def a_calendar_with_a_page_for_each_day():
             return framed(f"<p>No events on {day[0]} {calendar.month_name[month]} {year}</p>")
         return month_page(year, month, lambda y, m: f"/cal/{y}/{m}", lambda d: a(f"/cal/{year}/{month}/{d}", d))
 
-    return Case(answer)
+    return Case(answer, junk=320)
 
 
 @barren
