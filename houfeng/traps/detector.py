@@ -80,6 +80,7 @@ class Traps:
             outcome = Yield.NOTHING  # whatever it says: it answers any path, or it is a barren view as CSV or RSS
         self._sampling.note(page, here, source, outcome)
         counted = [*self._patterns(here, source, trail), *view, *(each for each, compared in copies if compared)]
+        counted += [each for each in patterns.of_sessions(here) if each not in counted]
         names = [each.name for each in counted]
         if outcome >= Yield.SOME:
             return self._clear(here.site, names) + self._credit_way(link, here, trail)

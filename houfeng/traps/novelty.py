@@ -57,7 +57,7 @@ class Novelty:
         cells = [line for line in map(wording.line, found.cells()) if line.own] if has_views else []
         forms = {form for line in (*lines.values(), *cells) for form in line}
         unseen = {form for form in forms if self._is_new(here, form, rank)}
-        is_view = bool(source and here.view_of(source))
+        is_view = bool(source and (here.view_of(source) or (source.options and source.narrows(here))))
         numbered = bool(page.link.post or (source and source.template == here.template and not is_view))
         judged = cells if is_view and has_views else lines.values()  # a view may only choose other columns
         new = [line for line in judged if unseen.issuperset(line)]

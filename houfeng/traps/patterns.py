@@ -57,7 +57,7 @@ def of_step(here: Address, source: Address) -> list[Pattern]:
     if here.template == source.template:
         found.append(Pattern(f"series:{_series(here, source)}"))
     if name := here.new_token(source):
-        found.append(Pattern(f"tokens:{here.shape}?{name}", _ONE if _SESSION.fullmatch(name) else _FEW))
+        found.append(_of_token(here, name))
     if here.holds(source):
         found.append(Pattern(f"return-address:{here.template}", _FEW / 1.5, anywhere=True))
     words = [segment for segment in here.segments if not segment.isdecimal()]
@@ -68,6 +68,15 @@ def of_step(here: Address, source: Address) -> list[Pattern]:
         if narrower or not any(is_identifier(value) for _, value in view):
             found.append(Pattern(f"combinations:{here.shape}", _HALF, anywhere=True))
     return found
+
+
+def of_sessions(here: Address) -> list[Pattern]:
+    """Evidence on a token that is named like a session's counts however the page was reached."""
+    return [_of_token(here, name) for name, value in here.options if _SESSION.fullmatch(name) and TOKEN.search(value)]
+
+
+def _of_token(here: Address, name: str) -> Pattern:
+    return Pattern(f"tokens:{here.shape}?{name}", _ONE if _SESSION.fullmatch(name) else _FEW)
 
 
 def of_view(here: Address, source: Address) -> list[Pattern]:

@@ -23,6 +23,7 @@ _PLACE_IN_LIST = re.compile(
     r"|\b(?:records|items|entries|rows|posts):? \d+ ?(?:to|-|–) ?\d"
 )
 _TERM = re.compile(r"\d+(?::\d\d){1,2}|\d+(?:\.\d+)?|[^\W\d_]+")
+_DAY_AND_MONTH = re.compile(r"(?<![\d.])[0-3]\d(?:[/-][0-3]\d\b|\.[01]\d\.(?!\d))")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _WIDE = re.compile(r"[^\x00-\x7f]+")
 _DIGITS = re.compile(r"\d+")
@@ -62,7 +63,8 @@ class Wording:
             if len(text) <= SHORT and _PLACE_IN_LIST.search(text) and len(_DIGITS.findall(text.replace(",", ""))) <= 4:
                 text = _DIGITS.sub(" ", text)
             text = _SHORT_TOKEN.sub(" ", TOKEN.sub(" ", text))
-        terms = _TERM.findall(_MOMENT.sub(" ", text))
+        text = _MOMENT.sub(" ", text)
+        terms = _TERM.findall(_DAY_AND_MONTH.sub(" ", text) if self._dated else text)
         if self._grid:
             terms = [term for term in terms if not (term.isdecimal() and len(term) < 3 and int(term) <= 53)]
         if self._dated:

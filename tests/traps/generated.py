@@ -46,7 +46,7 @@ class Generated(houfeng.Processor):
     def process(self, page):
         from tests.traps.generated import SERVED  # the crawler loads this file as a module of its own
 
-        case, target = SERVED[page.host], page.url[page.url.index("/", 8) :]
+        case, target = SERVED.get(page.host) or Case(lambda target: None), page.url[page.url.index("/", 8) :]
         case.asked.append(target)
         served = target not in ("/robots.txt", "/favicon.ico") and len(case.asked) < MOST
         answer = case.answer(target) if served else None

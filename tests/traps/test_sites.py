@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.traps.generated import run
-from tests.traps.sites import BARREN, HONEST
+from tests.traps.more_sites import BARREN, HONEST
 
 
 @pytest.mark.parametrize("name", HONEST)
