@@ -7,6 +7,8 @@ from collections.abc import Callable, MutableMapping
 from enum import IntEnum
 from typing import Any
 
+from xxhash import xxh3_64_hexdigest
+
 from houfeng.link import Link
 from houfeng.page import Page
 from houfeng.text.paging import is_turn
@@ -51,7 +53,10 @@ class Novelty:
         if not content.has_text(page):
             fresh = not _MADE_TO_ORDER.search(page.url) and self._is_new(here, f"file {_without_busters(page)}", 0)
             return Yield.SOME if fresh and self._is_new(here, page.digest, 0) else Yield.NOTHING
-        found, wording, rank = content.read(page), Wording(here), len(here.options)
+        rank = len(here.options)
+        if not self._is_new(here, f"body {xxh3_64_hexdigest(page.body)}", rank):
+            return Yield.NOTHING
+        found, wording = content.read(page), Wording(here)
         wording.look_for_month(" ".join(text for text in found.lines if len(text) < 200))
         lines = {text: line for text in content.sample(found.lines) if (line := wording.line(text)).own}
         cells = [line for line in map(wording.line, found.cells()) if line.own] if has_views else []
@@ -65,7 +70,8 @@ class Novelty:
         prose = sum(len(line.own) for line in new if len(line.own) > SHORT or not _DIGIT.search(line.own))
         rich = prose >= _PLENTY or titles >= _PLENTY / 2
         noise = self._counters.among(here.site, list(lines.values()), page.started, rich)
-        noise |= (asides := _beside_links(lines, found.near_links)) & set(filter(is_total, asides))
+        asides = _beside_links(lines, found.near_links)
+        noise.update(line for line in asides if is_total(line))
         amount = titles + sum(len(line.own) for line in new if line not in noise)
         if numbered:
             own = {text: line for text, line in lines.items() if line not in noise and line not in asides}

@@ -1,6 +1,7 @@
 """A line of text without what a script would vary on one and the same page: dates, tokens, and echoes of its URL."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -58,17 +59,9 @@ class Wording:
             self._grid |= all(day in window for day in _DAYS[:28])
 
     def line(self, text: str) -> Line:
-        text = " ".join(text[:_LONGEST_LINE].lower().split())
-        if _DIGITS.search(text):
-            if len(text) <= SHORT and _PLACE_IN_LIST.search(text) and len(_DIGITS.findall(text.replace(",", ""))) <= 4:
-                text = _DIGITS.sub(" ", text)
-            text = _SHORT_TOKEN.sub(" ", TOKEN.sub(" ", text))
-        text = _MOMENT.sub(" ", text)
-        terms = _TERM.findall(_DAY_AND_MONTH.sub(" ", text) if self._dated else text)
+        terms = list(_terms(text[:_LONGEST_LINE], self._dated))
         if self._grid:
             terms = [term for term in terms if not (term.isdecimal() and len(term) < 3 and int(term) <= 53)]
-        if self._dated:
-            terms = [term for term in terms if not _YEAR.fullmatch(term)]
         own = [term for term in terms if term not in self._echoes]
         if len(own) < len(terms):  # what joined the echoes, as in "red and large and cheap", counts once
             own = [term for term, _ in groupby(own)]
@@ -76,3 +69,16 @@ class Wording:
         for word in self._wide:
             joined = joined.replace(word, "")
         return Line(" ".join(terms), joined)
+
+
+@lru_cache(2000)  # most lines of a page were on the page before
+def _terms(text: str, dated: bool) -> tuple[str, ...]:
+    text = " ".join(text.lower().split())
+    if _DIGITS.search(text):
+        if len(text) <= SHORT and _PLACE_IN_LIST.search(text) and len(_DIGITS.findall(text.replace(",", ""))) <= 4:
+            text = _DIGITS.sub(" ", text)
+        text = _SHORT_TOKEN.sub(" ", TOKEN.sub(" ", text))
+    text = _MOMENT.sub(" ", text)
+    if not dated:
+        return tuple(_TERM.findall(text))
+    return tuple(term for term in _TERM.findall(_DAY_AND_MONTH.sub(" ", text)) if not _YEAR.fullmatch(term))
