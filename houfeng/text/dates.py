@@ -50,7 +50,7 @@ _SPELLINGS = [
         rf"^{_YEAR}(?P<m>[01]\d)(?P<d>[0-3]\d)(?=$|[T ]|\d{{4}}$|\d{{6}}$)",
     )
 ]
-_MAY_BE_DATED = re.compile(r"\d\d|年")
+MAY_BE_DATED = re.compile(r"\d\d|月[十一二三四五六七八九]{1,3}日")  # whether the text is `plain` or not
 _SHORT_YEAR = re.compile(r"(\d\d?)([-/. ])(\d\d?|[^\W\d_]{3,9})\2(\d\d?)(?=$|[ ,])")
 _C_TIME = re.compile(r"^\w{3} (\w{3} \d\d?) (\d\d:\d\d:\d\d.*) (\d{4})$")
 _WEEKDAY = (
@@ -230,7 +230,7 @@ def _with_century(short: re.Match[str], order: DateOrder | None) -> str:
 
 def _readings(text: str, order: DateOrder | None) -> Iterator[tuple[re.Match[str], list[str], int]]:
     """Each spelled date, what it may mean, and where it ends."""
-    for spelling in _SPELLINGS if _MAY_BE_DATED.search(text) else ():
+    for spelling in _SPELLINGS if MAY_BE_DATED.search(text) else ():
         for match in spelling.finditer(text):
             if days := _days(match.groupdict(), order):
                 clock = _CLOCK.match(text, match.end())

@@ -3,13 +3,13 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
 import Stemmer
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 from houfeng.text import source
 from houfeng.text.words import fold, words
@@ -76,6 +76,8 @@ class Keywords:
                 patterns.append(start.encode())
                 self._entries.append((word, stems))
         self._automaton = BytesAhoCorasick(patterns)
+        # This kind cannot tell of overlaps, but searches for a few words twenty times as fast.
+        self._places = BytesAhoCorasick(patterns, matchkind=MatchKind.LeftmostFirst).find_matches_as_indexes
         self._roots = tuple(word[:5].lower() for word in self.words if len(word) > 3 and _ENGLISH.fullmatch(word))
 
     def has_relative(self, text: str) -> bool:
@@ -85,20 +87,20 @@ class Keywords:
     def may_be_in(self, markup: str) -> bool:
         """False if the page with this source cannot hold a keyword. Far cheaper than parsing the page."""
         data = _bytes(markup)
-        return bool(self._automaton.find_matches_as_indexes(data) or _ESCAPED_LETTER.search(data))
+        return bool(self._places(data) or _ESCAPED_LETTER.search(data))
 
-    def passages(self, markup: str) -> list[str]:
+    def passages(self, markup: str) -> Iterator[str]:
         """The pieces of a page's source that may hold a keyword outside a link, in lower case."""
         data = _bytes(markup)
         if _ESCAPED_LETTER.search(data):
             data = _bytes(html.unescape(markup))
-        return list(source.passages(data, (start for _, start, _ in self._automaton.find_matches_as_indexes(data))))
+        return source.passages(data, (start for _, start, _ in self._places(data)))
 
     def holders(self, texts: list[str]) -> list[int]:
         """The indexes of the texts that may hold a keyword, found in one pass."""
         data = [text.encode(errors="replace") + b"\n" for text in texts]
         ends = list(accumulate(map(len, data)))
-        found = self._automaton.find_matches_as_indexes(b"".join(data).lower())
+        found = self._places(b"".join(data).lower())
         return sorted({bisect_right(ends, start) for _, start, _ in found})
 
     def count(self, text: str) -> dict[str, int]:

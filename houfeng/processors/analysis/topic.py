@@ -78,7 +78,7 @@ class TopicJudge(Processor):
         page.record["topic"] = {"match": match, "score": round(score, 3), "keywords": counts}
 
     def _by_keywords(self, page: Document) -> tuple[float, dict[str, int]]:
-        if page.mime in HTML_TYPES and not self._keywords.may_be_in(page.markup):
+        if page.mime in HTML_TYPES and not any(self._keywords.passages(page.markup)):
             return 0.0, {}
         text = page.prose
         counts = self._keywords.count(text)

@@ -14,7 +14,7 @@ from houfeng.text.article.notice import find_heading, find_signature
 from houfeng.text.document import Document
 from houfeng.text.html import parse
 
-_HAN = re.compile("[\u4e00-\u9fff]")
+_HAN = re.compile("[\u4e00-\u9fff]+")
 _KANA_OR_HANGUL = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 
 
@@ -60,7 +60,8 @@ def _read(document: Document, layout: Layout, labels: Labels) -> Article:
     text = "\n".join(_paragraphs(lines, kept))
     span = range(kept[0], kept[-1] + 1) if kept else range(headline.stop, headline.stop)
     sample = title + text[:400]
-    chinese = len(_HAN.findall(sample)) > len(sample) / 4 and len(_KANA_OR_HANGUL.findall(sample)) < len(sample) / 20
+    han = sum(map(len, _HAN.findall(sample)))
+    chinese = han > len(sample) / 4 and len(_KANA_OR_HANGUL.findall(sample)) < len(sample) / 20
     published = find_published(lines, headline, span, labels, document.url, chinese)
     source = find_source(lines, headline, span, labels) or candidates.site(title)
     named = candidates.is_stated(headline) and len(title.encode()) >= 24

@@ -1,7 +1,7 @@
 """A page as a reader sees it: a list of lines, and the boxes that hold runs of them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -33,7 +33,7 @@ _UNSEEN = frozenset(
     {"audio", "button", "canvas", "dialog", "iframe", "noembed", "noframes", "noscript", "object", "rt", "rp"}
     | {"select", "svg", "title", "video", "textarea"}
 )
-_ASIDE_TAGS = frozenset({"aside", "nav", "footer", "menu"})
+_ROLE_OF_TAG = dict.fromkeys(("aside", "nav", "footer", "menu"), "aside") | {"figcaption": "caption"}
 _ASIDE = re.compile(
     r"sidebar|footer|copyright|relat(?:ed|ive|e\b)|recommend|tuijian|xiangguan"
     r"|newsletter|breadcrumb|crumb|share(?!d)|sharing|sharedaddy|cookie|consent|popup|disclaim|advert|promo(?!t)"
@@ -51,16 +51,22 @@ _CONTENT = re.compile(
     r"|\b(?:zoom|endtext|ucap-content|pages-content|vsb-content|zhengwen|ivs-content|detail-content)\b"
 )
 # Words in a class that tell the page's state or a post's tags, not what the element is.
-_STATE = re.compile(
-    r"(?<!\S)(?:(?:has|with|no|is|not|tag|category|layout|js|show|enable)-|\S*?(?:-(?:with|no|has)-|[:\[]))\S*"
-)
+_STATE = re.compile(r"(?:has|with|no|is|not|tag|category|layout|js|show|enable)-|.*?(?:-(?:with|no|has)-|[:\[])")
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_+")
 _HEADLINE = re.compile(r"tit(?:le|el)?\d*\b|headline|biaoti|\bbt\d*\b|\bh[12]\b|heading|subject")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _HIDDEN_CLASSES = {"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "element-invisible"}
-_NUMBERING = re.compile(r"(?<!\S)(?:(?:rouge-)?gutter|linenos?|ln|lnt|pre-numbering|line-numbers-rows)(?!\S)")
+_NUMBERING = re.compile(r"^(?:(?:rouge-)?gutter|linenos?|ln|lnt|pre-numbering|line-numbers-rows)$")
+_SIGNS = {
+    **{"comments": _COMMENTS, "content": _CONTENT, "aside": _ASIDE, "numbering": _NUMBERING, "caption": _CAPTION},
+    **{"headline": _HEADLINE, "beside": re.compile("relat|recommend|footer|(?:body|content|text)-")},
+}
+_ROLES = ("hidden", "comments", "content", "aside", "numbering", "caption", "headline")  # the first one suggested wins
 _PREFORMATTED = re.compile(r"white-space\s*:\s*pre\s*(?:;|$)", re.I)
 _KICKER = re.compile(r"kicker|overline|topline|roofline|dachzeile|eyebrow|supertitle|subhead|sub-?title", re.I)
 _LARGE = re.compile(r"font-size\s*:\s*(?:1[89]|[2-4]\d)|font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
+_OTHERS = ("id", "itemprop", "style", "size", "hidden")  # the attributes that matter, besides the class
+_TELLING = frozenset(_OTHERS)
 _INVISIBLE = re.compile("[\u200b\ufeff\xad\ue000-\uf8ff]")
 
 
@@ -73,9 +79,10 @@ class Box:
     role: str  # what its tag and names suggest: aside, comments, caption, content, headline and so on
     parent: "Box | None"
     start: int
+    children: list["Box"]
     end: int = 0
-    children: list["Box"] = field(default_factory=list)
     score: float = 0.0
+    is_aside: bool = False  # like `score`, it is set when the main text is looked for
 
     def holds(self, index: int) -> bool:
         return self.start <= index < self.end
@@ -88,31 +95,53 @@ class Line:
     text: str
     size: int
     linked: int
+    is_link: bool  # most of it is
     strong: bool  # it starts in bold or large type
     box: Box
     stamp: str  # the `datetime` of a <time> in it
     pieces: tuple[str, ...]  # of a heading, the text of each element in it
     code: str  # of a line in <pre>: as it is written, with its indentation and the blank lines above it
 
-    @property
-    def is_link(self) -> bool:
-        return self.linked > self.size * 0.6
+
+@dataclass(slots=True, frozen=True)
+class _Look:
+    """What an element's tag and attributes say of it."""
+
+    name: str
+    role: str
+    is_box: bool
+    strong: bool
+    keeps_space: bool
+    hidden: bool
+    may_hide: bool  # it is hidden, or is left out in some places
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=20_000)
+def _look(tag: str, name: str = "", *others: str | None) -> _Look:
+    """`name` is the class, and `others` are the values of _OTHERS, if it has any of them."""
+    key, itemprop, style, size, hide = others or [None] * len(_OTHERS)
+    role, style = _role(f"{name[:300]} {(key or '')[:100]} {(itemprop or '')[:100]}"), style or ""
+    is_box, hidden = tag in _BOXES, role == "hidden" or hide is not None or bool(_HIDDEN.search(style))
+    strong = bool(_LARGE.search(style)) or size in ("4", "5", "6", "+1", "+2")
+    strong = strong or (not is_box and (tag in ("b", "strong", "big") or role == "headline"))
+    may_hide = hidden or tag in _UNSEEN or role == "numbering" or bool(_KICKER.search(name))
+    return _Look(name, role, is_box, strong, tag == "pre" or bool(_PREFORMATTED.search(style)), hidden, may_hide)
+
+
 def _role(names: str) -> str:
-    if not _HIDDEN_CLASSES.isdisjoint(names.split()):
-        return "hidden"
-    names = _STATE.sub("", re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", names).lower())
-    if _COMMENTS.search(names):
-        return "comments"
-    aside = _ASIDE.search(names)
-    content = _CONTENT.search(names)
-    if content and not (aside and re.search("relat|recommend|footer|(?:body|content|text)-", names)):
-        return "content"
-    if _NUMBERING.search(names) and not aside:
-        return "numbering"
-    return "aside" if aside else "caption" if _CAPTION.search(names) else "headline" if _HEADLINE.search(names) else ""
+    signs = {sign for name in names.split() for sign in _signs(name)}
+    if "content" in signs and "aside" in signs and "beside" in signs:
+        signs.remove("content")
+    return next((role for role in _ROLES if role in signs), "")
+
+
+@lru_cache(maxsize=20_000)
+def _signs(name: str) -> tuple[str, ...]:
+    """What one class or id suggests. Names recur far more often than their combinations."""
+    if name in _HIDDEN_CLASSES:
+        return ("hidden",)
+    name = _WORD_BREAK.sub("-", name).lower()
+    return () if _STATE.match(name) else tuple(sign for sign, pattern in _SIGNS.items() if pattern.search(name))
 
 
 class Layout:
@@ -121,7 +150,7 @@ class Layout:
     def __init__(self, body: Any) -> None:
         self.lines: list[Line] = []
         self.boxes: list[Box] = []
-        self._box = Box("", "", "", None, 0)
+        self._box = Box("", "", "", None, 0, [])
         self._pieces: list[str] = []
         self._link_pieces: list[str] = []
         self._strong = False
@@ -131,32 +160,51 @@ class Layout:
         self._walk(body)
 
     def _walk(self, body: Any) -> None:
+        """This loop is most of an article's cost, so what depends on a tag and its attributes alone is remembered."""
         walker = etree.iterwalk(body, events=("start", "end"))
         pieces = self._pieces
-        stack = [(False, False, False, False)]  # for each open element: is a box, in a link, in bold, in <pre>
+        is_box = in_link = strong = in_pre = False
+        outer = []  # those four, for each open element
         for event, element in walker:
             if event == "end":
-                if stack.pop()[0]:
+                if is_box:
                     self._close_box()
+                is_box, in_link, strong, in_pre = outer.pop()
                 text = element.tail
             else:
-                state = self._enter(element, stack[-1])
-                if state is None:
+                outer.append((is_box, in_link, strong, in_pre))
+                tag, names = element.tag, element.keys()
+                if tag == "body" or not names:
+                    look = _look(tag)
+                elif _TELLING.isdisjoint(names):
+                    look = _look(tag, element.get("class", ""))
+                else:
+                    look = _look(tag, element.get("class", ""), *map(element.get, _OTHERS))
+                if (look.may_hide and self._hides(element, look, in_pre)) or len(self.lines) >= MAX_LINES:
                     walker.skip_subtree()
-                    stack.append((False, False, False, False))
+                    is_box = False
                     continue
-                stack.append(state)
+                strong = strong or look.strong
+                if is_box := look.is_box:
+                    if pieces:
+                        self._end_line()
+                    self._box = Box(tag, look.name, _ROLE_OF_TAG.get(tag, look.role), self._box, len(self.lines), [])
+                    if look.keeps_space and not in_pre:
+                        self._pre, in_pre = self._box, True
+                elif tag == "a":
+                    in_link = "href" in names or "onclick" in names
+                elif tag == "br":
+                    self._break(in_pre)
+                elif tag == "time" and not self._stamp:
+                    self._stamp = element.get("datetime", "")
                 text = element.text
-            if not text:
-                continue
-            _, in_link, strong, in_pre = stack[-1]
-            if in_pre:
+            if text and in_pre:
                 *whole, text = text.split("\n")
                 for row in whole:
                     pieces.append(row)
                     self._end_line(True)
-                if not text:
-                    continue
+            if not text:
+                continue
             if not pieces:
                 if text.isspace() and not in_pre:
                     continue
@@ -165,51 +213,24 @@ class Layout:
             if in_link:
                 self._link_pieces.append(text)
 
-    def _enter(self, element: Any, outer: tuple[bool, bool, bool, bool]) -> tuple[bool, bool, bool, bool] | None:
-        """The state inside the element; None if it is not shown."""
-        tag = element.tag
-        _, in_link, strong, in_pre = outer
-        if tag in _UNSEEN or len(self.lines) >= MAX_LINES:
-            return None
-        role = name = ""
-        keeps_space = tag == "pre"
-        if tag != "body" and (attributes := element.items()):
-            values = dict(attributes)
-            name = values.get("class", "")
-            if "id" in values or "itemprop" in values:
-                role = _role(f"{name[:300]} {values.get('id', '')[:100]} {values.get('itemprop', '')[:100]}")
-            elif name:
-                role = _role(name[:300])
-            style = values.get("style")
-            if role == "hidden" or "hidden" in values or (style and _HIDDEN.search(style)):
-                if role != "content" and not _is_held_back(element):
-                    return None
-            elif (self._box.tag in HEADINGS and _KICKER.search(name)) or (
-                role == "numbering" and (in_pre or tag in ("td", "pre", "ul"))
-            ):
-                return None
-            elif tag == "a":
-                in_link = "href" in values or "onclick" in values
-            elif tag == "time" and not self._stamp:
-                self._stamp = values.get("datetime", "")
-            keeps_space = keeps_space or bool(style and _PREFORMATTED.search(style))
-            strong = strong or bool(style and _LARGE.search(style)) or values.get("size") in ("4", "5", "6", "+1", "+2")
-        if tag in _BOXES:
-            self._end_line()
-            role = "aside" if tag in _ASIDE_TAGS else "caption" if tag == "figcaption" else role
-            self._box = Box(tag, name, role, self._box, len(self.lines))
-            if keeps_space and not in_pre:
-                self._pre = self._box
-            return True, in_link, strong, in_pre or keeps_space
-        if tag == "br":
-            if self._box.tag not in HEADINGS:
-                self._end_line(in_pre)
-            elif self._pieces:
-                self._pieces.append(" ")
-        return False, in_link, strong or tag in ("b", "strong", "big") or role == "headline", in_pre
+    def _hides(self, element: Any, look: _Look, in_pre: bool) -> bool:
+        if element.tag in _UNSEEN:
+            return True
+        if look.hidden:
+            return look.role != "content" and not _is_held_back(element)
+        if look.role == "numbering" and (in_pre or element.tag in ("td", "pre", "ul")):
+            return True
+        return self._box.tag in HEADINGS and bool(_KICKER.search(look.name))
+
+    def _break(self, in_pre: bool) -> None:
+        if self._box.tag not in HEADINGS:
+            self._end_line(in_pre)
+        elif self._pieces:
+            self._pieces.append(" ")
 
     def _close_box(self) -> None:
-        self._end_line()
+        if self._pieces:
+            self._end_line()
         box = self._box
         assert box.parent
         if box is self._pre:
@@ -225,17 +246,19 @@ class Layout:
             self._blank += is_break
             return
         written = "".join(self._pieces)
-        written = written if written.isascii() else _INVISIBLE.sub("", written)
+        written = written if written.isprintable() else _INVISIBLE.sub("", written)
         text = " ".join(written.split())
         if text and len(self.lines) < MAX_LINES:
-            linked = len(" ".join("".join(self._link_pieces).split()).encode()) if self._link_pieces else 0
+            size = linked = len(text.encode())
+            if self._link_pieces != self._pieces:
+                linked = len(" ".join("".join(self._link_pieces).split()).encode())
             pieces = tuple(self._pieces) if self._box.tag in HEADINGS else ()
             code = ""
             if self._pre:
                 gap = "\n" * min(self._blank, 2) if len(self.lines) > self._pre.start else ""
                 code, self._blank = gap + written.replace("\xa0", " ").strip("\u3000").rstrip(), 0
-            line = Line(text, len(text.encode()), linked, self._strong, self._box, self._stamp, pieces, code)
-            self.lines.append(line)
+            is_link = linked > size * 0.6
+            self.lines.append(Line(text, size, linked, is_link, self._strong, self._box, self._stamp, pieces, code))
         else:
             self._blank += is_break
         self._pieces.clear()

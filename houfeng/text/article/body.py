@@ -7,19 +7,24 @@ from houfeng.text.article.blocks import HEADINGS, Box, Layout, Line
 
 DECAY = 0.7  # a box of several lines gives this share of its score to the box around it
 _STOPS = '。！？.!?”"“«»」…'
-SENTENCE = re.compile(r"[。！？；，]|…$|[^\W\d][.!?,;][\"”’»«)]?(?:\s|$)|[\u4e00-\u9fff][,.!?;]")
-# Lines that are the site's, wherever they stand.
+SENTENCE = re.compile(  # the mark comes first, and then what makes it count, since marks are found quickly
+    r"[。！？；，….!?,;](?:(?<=[。！？；，])|(?<=…)$|(?<=[^\W\d][.!?,;])[\"”’»«)]?(?:\s|$)|(?<=[\u4e00-\u9fff][,.!?;]))"
+)
+# Lines that are the site's, wherever they stand. Every paragraph is searched, in lower case. That is ten times as fast
+# as long as each alternative starts with a plain character.
 _LEGAL = re.compile(
-    r"版[权權]所有|版[权權].{0,4}[声聲]明|免[责責][声聲]明|^[【\[(（]?(?:特[别別]|[郑鄭]重|法律"
-    r"|重要)?[声聲]明[】\]:：]|ICP[备備证證]|公网安备|all rights reserved|^(?:copyright|©)"
-    r"|未[经經].{0,20}(?:授[权權]|[许許]可|同意|允许).{0,20}(?:[转轉][载載]|复制|使用)|(?:不得|禁止|请勿"
-    r"|严禁)[转轉][载載]|[转轉][载載][请請][注註]明"
+    r"版[权權]所有|版[权權].{0,4}[声聲]明|免[责責][声聲]明|icp[备備证證]|公网安备|网站标识码"
+    r"|未[经經].{0,20}(?:授[权權]|[许許]可|同意|允许).{0,20}(?:[转轉][载載]|复制|使用)"
+    r"|不得[转轉][载載]|禁止[转轉][载載]|请勿[转轉][载載]|严禁[转轉][载載]|转[载載][请請][注註]明|轉[载載][请請][注註]明"
     r"|凡本[网站].{0,6}注明|不代表.{0,12}(?:观点|觀點|立[场場])|不构成.{0,6}投资建议|作品内容、版权"
-    r"|仅供.{0,6}表达个人|[网網]站.{0,6}(?:无关|無關)"
-    r"|\b(?:we|site|website) uses? cookies|verwende[nt] cookies|enable javascript|browser (?:does not|doesn't) support"
-    r"|^(?:主办|承办|技术支持)(?:单位)?[:：].{0,30}(?:办公[室厅]|中心|政府)|网站标识码"
-    r"|浏览器不支持|扫一扫|[扫掃](?:描|码).{0,12}(?:二维码|关注|下载)",
-    re.I,
+    r"|仅供.{0,6}表达个人|网站.{0,6}(?:无关|無關)|網站.{0,6}(?:无关|無關)"
+    r"|浏览器不支持|扫一扫|扫[描码].{0,12}(?:二维码|关注|下载)|掃[描码].{0,12}(?:二维码|关注|下载)"
+    r"|all rights reserved|we(?<!\wwe)(?:bsite)? uses? cookies|site(?<!\wsite) uses? cookies|verwende[nt] cookies"
+    r"|enable javascript|browser (?:does not|doesn't) support"
+)
+_LEGAL_START = re.compile(
+    r"[【\[(（]?(?:特[别別]|[郑鄭]重|法律|重要)?[声聲]明[】\]:：]|copyright|©"
+    r"|(?:主办|承办|技术支持)(?:单位)?[:：].{0,30}(?:办公[室厅]|中心|政府)"
 )
 # Short lines that are no part of the text.
 _FURNITURE = re.compile(
@@ -31,10 +36,11 @@ _FURNITURE = re.compile(
     r"|(?<=20))"
     r"|^[\W_]*(?:打印|列印|[关關][闭閉]|返回|收藏|[纠糾][错錯]|[广廣]告|advertisement|anzeige|werbung|点击进入"
     r"|点击查看|查看更多|展开全文|我来说两句)\w{0,4}[\W_]*$"
-    r"|^[（(]?(?:图片|圖片).{0,6}[来來][源自]|[【\[]\s*(?:打印|我来说两句|[关關][闭閉]|大\W*中\W*小|[发發]表[评評][论論])"
+    r"|^[（(]?(?:图片|圖片).{0,6}[来來][源自]"
     r"|^(?:sign up|subscribe|follow us|click here|lesen sie auch|read more|read also|related)\b",
     re.I,
 )
+_BUTTON = re.compile(r"[【\[]\s*(?:打印|我来说两句|[关關][闭閉]|大\W*中\W*小|[发發]表[评評][论論])")
 # A line after which the article is over.
 _THE_END = re.compile(
     r"[\W_]*(?:(?:相[关關]|推[荐薦]|[热熱][门門点點]|延伸|更多|精彩|最新|其他)\w{0,4}(?:[阅閱][读讀]|新[闻聞]|文章"
@@ -55,6 +61,10 @@ _AFTERWORD = re.compile(
 )
 
 
+def _is_legal(line: Line) -> bool:
+    return line.size < 600 and bool(_LEGAL.search(text := line.text.lower()) or _LEGAL_START.match(text))
+
+
 def worth(line: Line) -> float:
     """How much a line suggests that the main text is here."""
     if line.is_link:
@@ -62,7 +72,7 @@ def worth(line: Line) -> float:
     plain = line.size - line.linked
     if plain < 24:
         return plain * 0.1
-    if line.size < 600 and _LEGAL.search(line.text):
+    if _is_legal(line):
         return 0
     return plain if SENTENCE.search(line.text) else plain * 0.4
 
@@ -75,14 +85,16 @@ class Body:
         self._anchors = anchors
         self.worths = [worth(line) for line in layout.lines]
         self._afterword = self._find_afterword()
-        self.worths[self._afterword :] = [min(each, each * 0.1) for each in self.worths[self._afterword :]]
+        self.worths[self._afterword :] = [each * 0.1 if each > 0 else each for each in self.worths[self._afterword :]]
         self._far_side = self._find_far_side()
-        self._steps = [0.0, *accumulate(0.4 if line.is_link else 1 for line in layout.lines)]
+        self._steps = [0.0, *accumulate([0.4 if line.is_link else 1 for line in layout.lines])]
         self._sums = [0.0, *accumulate(self.worths)]
-        self._prose = [0.0, *accumulate(max(each, 0) for each in self.worths)]
+        self._prose = [0.0, *accumulate([each if each > 0 else 0 for each in self.worths])]
         for box in layout.boxes:
+            box.is_aside = bool(box.role or box.end - box.start > 1) and self._is_aside(box)
             self._score(box)
-        best = sorted(layout.boxes, key=lambda box: -box.score * (1.5 if box.role == "content" else 1))[:40]
+        hopeful = [box for box in layout.boxes if box.score > 0] or layout.boxes
+        best = sorted(hopeful, key=lambda box: -box.score * (1.5 if box.role == "content" else 1))[:40]
         self.box = max(best, key=self._standing)
         self.is_aside = self._in_aside(self.box)
         self.start, self.end = self.box.start, self.box.end
@@ -145,21 +157,22 @@ class Body:
         return any(line.is_link and line.size >= 12 and line.pieces for line in self._lines[box.start : box.start + 2])
 
     def _in_aside(self, box: Box | None) -> bool:
-        while box and not self._is_aside(box):
+        while box and not box.is_aside:
             box = box.parent
         return box is not None
 
     def _score(self, box: Box) -> None:
-        box.score = self._sums[box.end] - self._sums[box.start]
+        sums = self._sums
+        box.score = sums[box.end] - sums[box.start]
         for child in box.children:
             given = child.score
-            if self._is_aside(child):
+            if child.is_aside:
                 given = min(given, 0)
             elif child.role == "caption":
                 given *= 0.3
             elif child.end - child.start > 1 and child.tag not in ("p", "ul", "ol", "li", "blockquote", "tr", "pre"):
                 given *= DECAY if child.end - child.start < box.end - box.start else 1
-            box.score += max(given, -80) - (self._sums[child.end] - self._sums[child.start])
+            box.score += max(given, -80) - (sums[child.end] - sums[child.start])
 
     def _standing(self, box: Box) -> float:
         """The score, weighed by the names around the box and by how it lies to the headline."""
@@ -182,7 +195,7 @@ class Body:
                 alike = (sibling.tag, sibling.name) == (inner.tag, inner.name) and (
                     inner.name or inner.tag in ("p", "section")
                 )
-                if alike and not self._is_aside(sibling) and (inner.tag == "p" or self._is_prose(sibling)):
+                if alike and not sibling.is_aside and (inner.tag == "p" or self._is_prose(sibling)):
                     self.start, self.end = min(self.start, sibling.start), max(self.end, sibling.end)
             if (self.start, self.end) != (self.box.start, self.box.end):
                 self.box = outer
@@ -215,7 +228,7 @@ class Body:
     def _belongs(self, at: int) -> bool:
         box: Box | None = self._lines[at].box
         while box and not (box.start <= self.box.start and self.box.end <= box.end):
-            if self._is_aside(box) or box.role == "caption" or self._is_link_list(box):
+            if box.is_aside or box.role == "caption" or self._is_link_list(box):
                 return False
             box = box.parent
         return True
@@ -244,6 +257,6 @@ class Body:
             return False
         if line.is_link:  # a sentence that is mostly a link still belongs, if it stands among prose
             return not (line.linked < line.size * 0.9 and line.text[-1] in "。." and line.size > 80)
-        if line.size < 200 and (_FURNITURE.search(line.text) or _THE_END.fullmatch(line.text)):
+        if line.size < 200 and (_FURNITURE.match(line.text) or _BUTTON.search(line.text) or _THE_END.fullmatch(line.text)):
             return True
-        return line.size < 600 and bool(_LEGAL.search(line.text)) and (line.size < 120 or at >= self.end - 8)
+        return (line.size < 120 or at >= self.end - 8) and _is_legal(line)

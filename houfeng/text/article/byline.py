@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from houfeng.text.article.blocks import Line
 from houfeng.text.article.labels import Labels
-from houfeng.text.dates import Found, find_dates, parse_date, plain
+from houfeng.text.dates import MAY_BE_DATED, Found, find_dates, parse_date, plain
 
 CHINA = timezone(timedelta(hours=8))  # Taiwan, Hong Kong, Macao and Singapore too
 _PUBLISHED = re.compile(
@@ -25,7 +25,9 @@ _NEVER = re.compile(  # a paper's history, a deadline, a visit to a source
     re.I,
 )
 _IN_URL = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/_]?([01]\d)[-/_]?([0-3]\d)(?:\d{4,14})?(?!\d)")
-_IN_SCRIPT = re.compile(r"""[pP]ub(?:lish(?:ed)?)?_?(?:[tT]ime|[dD]ate|At)["']?\s*[:=]\s*["']?(\d[^"',;}\n]{7,30})""")
+_IN_SCRIPT = re.compile(
+    r"""ub(?<=[pP]ub)(?:lish(?:ed)?)?_?(?:[tT]ime|[dD]ate|At)["']?\s*[:=]\s*["']?(\d[^"',;}\n]{7,30})"""
+)
 _SHORT_YEAR = re.compile(r"(?<![\d./-])([0-3]\d)(?=(?:-[01]\d-[0-3]\d|年\d\d?月\d\d?日) ?\d\d:)")
 _NO_YEAR = re.compile(r"(?:^|(?<=[^\d年/.-] )|(?<=[间期]:))(?=(?:[01]\d-[0-3]\d|\d\d?月\d\d?日) ?\d\d:\d\d)")
 _YEAR = re.compile(r"/(20[0-3]\d)(?:[01]\d)?[-/]")
@@ -52,7 +54,9 @@ def dates_in(line: Line) -> list[Found]:
 
 def _spelled_out(text: str, year: str = "") -> str:
     """With the century, or the `year`, that a byline such as 24-03-13 10:00 or 03-13 10:00 leaves out."""
-    text = _SHORT_YEAR.sub(r"20\1", plain(text))
+    if ":" not in (text := plain(text)):
+        return text
+    text = _SHORT_YEAR.sub(r"20\1", text)
     return _NO_YEAR.sub(f"{year}-", text) if year else text
 
 
@@ -88,11 +92,11 @@ def _shown(lines: list[Line], headline: range, text: range, chinese: bool, year:
     places |= {
         at: max(3.2 - (at - first) * 0.05, 1.5) for at in range(first, min(max(text.start + 3, first + 5), first + 60))
     }
+    short = [at for at in places if 0 <= at < len(lines) and at not in headline and len(lines[at].text) <= 200]
+    dated = [at for at in short if lines[at].stamp or MAY_BE_DATED.search(lines[at].text)]
     seen = set()
-    for at, weight in sorted(places.items(), key=lambda place: -place[1]):
-        if not 0 <= at < len(lines) or at in headline or len(lines[at].text) > 200:
-            continue
-        line = lines[at]
+    for at in sorted(dated, key=lambda at: -places[at]):
+        line, weight = lines[at], places[at]
         words = _spelled_out(line.text, year)
         before = lines[at - 1].text if at and lines[at - 1].size < 24 else ""
         found = find_dates(words)
@@ -112,8 +116,8 @@ def _shown(lines: list[Line], headline: range, text: range, chinese: bool, year:
             if iso not in seen:
                 seen.add(iso)
                 yield Clue(iso, weight * factor + 0.2 * ("T" in iso), True)
-        with suppress(ValueError):
-            if line.stamp:
+        if line.stamp:
+            with suppress(ValueError):
                 yield Clue(parse_date(line.stamp), weight * (0.3 if _OTHER.search(words[:24]) else 0.9), False)
 
 
@@ -158,8 +162,9 @@ def find_source(lines: list[Line], headline: range, text: range, labels: Labels)
 
 def _credited(lines: list[Line], places: Iterable[int]) -> Iterator[str]:
     for at in places:
-        match = _SOURCE.search(lines[at].text) if lines[at].size < 400 else None
-        if not match or lines[at].text[: match.start()].endswith(("图", "圖", "片", "数据", "资金", "经费", "收入")):
+        text = lines[at].text
+        match = _SOURCE.search(text) if lines[at].size < 400 and (":" in text or "：" in text) else None
+        if not match or text[: match.start()].endswith(("图", "圖", "片", "数据", "资金", "经费", "收入")):
             continue
         value = match[1] or (lines[at + 1].text if at + 1 < len(lines) else "")
         name = _NEXT_FIELD.split(value.lstrip("[【 "), maxsplit=1)[0].strip(" ,，。;；")

@@ -39,7 +39,7 @@ class Headline:
         self._sites.update(_key(part) for part in self._ends[:1] if part == parts[-1] and len(part.encode()) < 24)
         if _BODY.fullmatch(parts[-1]) and not re.search("[关關][于於]|[的了到在]", parts[-1]):
             self._sites.add(_key(parts[-1]))
-        self._keys = [_key(title) for title in self._titles]
+        self._all_keys = " ".join(map(_key, self._titles))
         self._cores = {core for title in self._titles if (core := _key(self._core(title)))}
         self._agreement = {at: share for at, line in enumerate(lines) if (share := self._agrees(line))}
         anchors = [at for at, share in self._agreement.items() if share > 0.6 and not self._is_site(lines[at].text)]
@@ -56,7 +56,8 @@ class Headline:
 
     def choose(self, first_prose: int) -> tuple[str, range]:
         """The headline, and its lines if the page shows it."""
-        near = range(max(first_prose - 40, 0), first_prose + 1)
+        lines, above = self._lines, range(max(first_prose - 40, 0), first_prose)
+        near = [first_prose, *(at for at in above if not lines[at].is_link or self._prominence(lines[at]))]
         scores = {at: self._score(at, first_prose) for at in sorted({*near, *self._agreement})}
         best = max(scores, key=scores.__getitem__)
         stated = self.stated()
@@ -97,16 +98,21 @@ class Headline:
 
     def _agrees(self, line: Line) -> float:
         """From 0 to 1: how much of a stated title this line is."""
-        if not 2 <= len(line.text) <= MAX_LENGTH or not (key := _key(line.text)):
+        if not 2 <= len(line.text) <= MAX_LENGTH:
+            return 0
+        may_hold_title = not line.is_link or line.box.tag in _RANK
+        if not may_hold_title and (start := line.text[:3].lower()).isalnum() and start not in self._all_keys:
+            return 0  # as most lines of a page, which are links to others
+        if not (key := _key(line.text)):
             return 0
         if key in self._cores:
             return 1
         share = 0.0
-        if line.size >= 4 and any(key in title for title in self._keys):
+        if line.size >= 4 and key in self._all_keys:
             share = max(
                 (min(len(key) / len(core), 1) for core in self._cores if key in core or core in key), default=0.2
             )
-        elif not line.is_link or line.box.tag in _RANK:
+        elif may_hold_title:
             share = max((len(core) / len(key) * 0.9 for core in self._cores if core in key), default=0)
             if line.box.tag in _RANK and any(len(core) > 15 and key.startswith(core[:-2]) for core in self._cores):
                 share = max(share, 0.8)  # the stated title was cut short
