@@ -119,12 +119,13 @@ class Candidates:
     def _unsettled(self, page: Page, found: Outlinks, hop: str, hrefs: Sequence[str]) -> list[tuple[Link, set[str]]]:
         """The links that need a look, each with the set in which to remember it."""
         base, settled = found.base, self._settled
-        of_origin = settled.setdefault(hop + base[: base.index("/", 8)], set())
-        anywhere = settled.setdefault(hop, set())
+        kind = hop.lower() if self._frontier.strategy.hasty else hop  # other pages may yet move such a page's links
+        of_origin = settled.setdefault(kind + base[: base.index("/", 8)], set())
+        anywhere = settled.setdefault(kind, set())
         hrefs = list(filterfalse(anywhere.__contains__, filterfalse(of_origin.__contains__, hrefs)))
         if not hrefs:
             return []
-        of_scheme = settled.setdefault(hop + base[:5], set())
+        of_scheme = settled.setdefault(kind + base[:5], set())
         hops, links = (page.link.hops + hop)[-LONGEST_HOP_PATH:], []
         here: set[str] = set()
         for href in hrefs:
@@ -136,7 +137,7 @@ class Candidates:
             elif href.startswith(("http://", "https://", "javascript:", "mailto:", "data:")):
                 memory = anywhere
             elif first > " " and first != "?":
-                memory = settled.setdefault(hop + base[: base.partition("?")[0].rindex("/") + 1], set())
+                memory = settled.setdefault(kind + base[: base.partition("?")[0].rindex("/") + 1], set())
             else:
                 memory = set()  # it depends on the whole base
             if "#" in href:

@@ -96,24 +96,25 @@ class Dispatcher:
         """Offer a link that is seen. True if further sightings of it do not matter."""
         if seen[0] != QUEUED or not self.strategy.repeats:
             return True
-        self._move(self.queues.waiting(link.key, seen), link)
-        return False
+        return self._move(self.queues.waiting(link.key, seen), link) is None and self.strategy.hasty
 
     def rescore(self, count: int) -> None:
         for queued in self.queues.going_round(count):
             self._move(queued, queued.copy())
 
-    def _move(self, queued: Link, sighting: Link) -> None:
+    def _move(self, queued: Link, sighting: Link) -> float | None:
+        """Returns the strategy's answer; None also if the link cannot be moved."""
         if queued.priority == inf or (queued.previous and queued.priority == -inf) or self.queues.is_lent(queued):
-            return
+            return None
         sighting.earlier = sighting.priority = queued.priority
         sighting.memo, memo_before = queued.memo, encode(queued.memo)
-        priority = self._score(sighting)
-        priority = queued.priority if priority is None else priority
+        answer = self._score(sighting)
+        priority = queued.priority if answer is None else answer
         if priority != queued.priority or encode(sighting.memo) != memo_before:
             self.queues.dequeue(queued)
             queued.priority, queued.memo = priority, sighting.memo
             self.queues.enqueue(queued)
+        return answer
 
     def _score(self, link: Link) -> float | None:
         shown = link.copy()

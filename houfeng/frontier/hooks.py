@@ -74,6 +74,8 @@ class Frontier(Plugin):
     judge    The processor that judges pages for this strategy; it runs whether or not `analysis` lists it.
     brings   Further processors that it needs.
     repeats  Whether `schedule` also sees links that are already queued, with `link.earlier` set.
+    hasty    With `repeats`, `finished` may set it for a page that matters little, and clear it for the next.
+             A queued link for which `schedule` answers None on one such page need not be shown to it on others.
     state    Plain data by string key, stored with the crawl. Assign a value again after changing it.
     reads    The sections of the order that do nothing without a strategy such as this one.
     live     The sections of the order whose changes its `reload` takes in while the job runs.
@@ -84,6 +86,7 @@ class Frontier(Plugin):
     judge: Use | None = None
     brings: tuple[Use, ...] = ()
     repeats = False
+    hasty = False
     reads: tuple[str, ...] = ()
     live: tuple[str, ...] = ()
     solitary = ""

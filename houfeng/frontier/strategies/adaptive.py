@@ -2,8 +2,9 @@
 
 import math
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import mul
+from sys import intern
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 from zlib import crc32
@@ -96,13 +97,8 @@ class Adaptive(Patient):
         self._latest: tuple[list[str], ...] = ()  # the traits and best parents of its own link
         self._paid = 0.0  # and what it has paid so far
 
-    @property
-    def _dull(self) -> float:
-        """A page that is worth less is handled in haste. The longer the crawl, the less one page matters."""
-        return min(self._traits.pages / 2000, 0.7)
-
     def finished(self, page: Page) -> None:
-        self._latest = ()
+        self._latest, self.hasty = (), False
         if page.unchanged or page.link.hops.endswith("E") or 300 <= page.status < 400 or page.status in DISREGARDED:
             return
         memo, pages = _memo(page.link), int(self._traits.pages)
@@ -110,8 +106,13 @@ class Adaptive(Patient):
         self._parent = _Parent.of(page.url, worth)
         self._latest, self._paid = (list(_traits(page.link, memo)), memo.best_parents.split()), worth
         self._pay(1, worth - FORETOLD * max(memo.promise, 0) ** 2)
+        self.hasty = self._is_dull(worth)
         if self._traits.paid or self._appraiser.words.paid:
             self.crawl.rescore(1 + 8000 // (pages + 30))  # most is learned early
+
+    def _is_dull(self, worth: float) -> bool:
+        """Such a page is handled in haste. The longer the crawl, the less one page matters."""
+        return worth < 0.7 and worth < self._traits.pages / 2000
 
     def _pay(self, pages: int, amount: float) -> None:
         for experience, lesson in zip((self._traits, self._siblings), self._latest, strict=False):
@@ -124,7 +125,7 @@ class Adaptive(Patient):
             return None if link.earlier is not None and abs(priority - link.earlier) < 0.002 else priority
         ours = link.via == self._parent.url  # else another shard fetched it
         _, worth, tag = self._parent if ours else _Parent.of(link.via, judged_worth(link.relevance))
-        dull = worth < self._dull
+        dull = self._is_dull(worth)
         if dull and memo.ending and memo.parents >= WELL_KNOWN:
             return None
         if not memo.ending or (memo.shape and not dull):  # a headline is as good an anchor as any
@@ -181,14 +182,18 @@ def _memo(link: Link) -> Memo:
 
 def _traits(link: Link, memo: Memo) -> dict[str, float]:
     """With their weights: the host, the words of the path, and the anchor's words, shape, ending and context."""
-    in_path = _URL_WORD.findall(unquote(link.url.split("/", 3)[-1][:200]).lower())[:8]
-    traits = {f"/{word}": NAME / len(in_path) for word in in_path}
-    traits[f"//{link.host}"] = SETTING
+    traits = _url_traits(link.url, link.host).copy()
     if memo.ending:
         words = memo.words.split()
         traits |= dict.fromkeys(words, NAME / (len(words) or 1))
         traits |= {f"?{memo.shape}": SHAPE, f"-{memo.ending}": ENDING, f"~{memo.context}": SETTING}
     return traits
+
+
+@lru_cache(maxsize=8192)  # a queue is scored again most often while it is short
+def _url_traits(url: str, host: str) -> dict[str, float]:
+    in_path = _URL_WORD.findall(unquote(url.split("/", 3)[-1][:200]).lower())[:8]
+    return {intern(f"/{word}"): NAME / len(in_path) for word in in_path} | {intern(f"//{host}"): SETTING}
 
 
 def _shape(anchor: str) -> str:
