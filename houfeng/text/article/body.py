@@ -257,6 +257,8 @@ class Body:
             return False
         if line.is_link:  # a sentence that is mostly a link still belongs, if it stands among prose
             return not (line.linked < line.size * 0.9 and line.text[-1] in "。." and line.size > 80)
-        if line.size < 200 and (_FURNITURE.match(line.text) or _BUTTON.search(line.text) or _THE_END.fullmatch(line.text)):
+        if line.size < 200 and (
+            _FURNITURE.match(line.text) or _BUTTON.search(line.text) or _THE_END.fullmatch(line.text)
+        ):
             return True
         return (line.size < 120 or at >= self.end - 8) and _is_legal(line)

@@ -100,9 +100,10 @@ class Headline:
         """From 0 to 1: how much of a stated title this line is."""
         if not 2 <= len(line.text) <= MAX_LENGTH:
             return 0
-        may_hold_title = not line.is_link or line.box.tag in _RANK
-        if not may_hold_title and (start := line.text[:3].lower()).isalnum() and start not in self._all_keys:
-            return 0  # as most lines of a page, which are links to others
+        lower, may_hold_title = line.text.lower(), not line.is_link or line.box.tag in _RANK
+        may_hold_title = may_hold_title and any(core[0] in lower and core[1:2] in lower for core in self._cores)
+        if not may_hold_title and lower[:3].isalnum() and lower[:3] not in self._all_keys:
+            return 0  # as most lines do, without the cost of a key
         if not (key := _key(line.text)):
             return 0
         if key in self._cores:
