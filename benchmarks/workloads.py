@@ -1,4 +1,4 @@
-"""The webs on which speed.py times a crawl. Each is a folder for nginx, with seeds.txt, and settings for the order."""
+"""The crawls that speed.py times, and their webs: each a folder for nginx, with seeds.txt and the order's settings."""
 
 import gzip
 import random
@@ -29,7 +29,6 @@ class Web:
     addresses: list[str]
     settings: dict = field(default_factory=dict)  # of the order, besides the delay
     most_pages: int = 0
-    real: bool = False  # its pages name real hosts, so it runs only where there is nothing but loopback
     nginx: dict[str, str] = field(default_factory=dict)
     scheme: str = "http"
 
@@ -51,6 +50,14 @@ def news(folder: Path, shared: Path, hosts: int = 50, pages: int = 200, scheme: 
     origins = [f"{scheme}://{address}:{PORT}" for address in web.addresses]
     for address in web.addresses:
         newsweb.write_host(folder / "www" / address, origins, pages, prose)
+    return web
+
+
+def seismic(folder: Path, shared: Path) -> Web:
+    """As on a seismic agency's site, 地震 stands about five times on each page."""
+    web = news(folder, shared)
+    for page in folder.rglob("*.html"):
+        page.write_text(page.read_text("utf-8").replace("我们", "地震").replace("他们", "地震"), "utf-8")
     return web
 
 
@@ -98,15 +105,16 @@ def _generated(folder: Path, hosts: int, pages: int, paragraphs: int, links: int
     return Web(addresses(hosts), nginx={"root": "www"})
 
 
-_SEEDS_HOSTS_ONLY = {
-    "scope": {"rules": [{"use": "matches-regex", "negate": True, "decision": "reject", "regex": r"http://127\..*"}]}
+_REAL_PAGES = {
+    "browser": {"when": "never"},  # Scrapy renders nothing either
+    "scope": {"rules": [{"use": "matches-regex", "negate": True, "decision": "reject", "regex": r"http://127\..*"}]},
 }
 
 
 def docs(folder: Path, shared: Path) -> Web:
     """Python's documentation on eight hosts."""
     shutil.copytree(PYTHON_DOCS, folder / "www", ignore_dangling_symlinks=True)
-    return Web(addresses(8), _SEEDS_HOSTS_ONLY, real=True, nginx={"root": "www"})
+    return Web(addresses(8), _REAL_PAGES, nginx={"root": "www"})
 
 
 def saved(folder: Path, shared: Path) -> Web:
@@ -123,17 +131,29 @@ def saved(folder: Path, shared: Path) -> Web:
         "server": "location = / { try_files /index.html =404; } location = /robots.txt { return 404; } "
         "location / { try_files /$page.html =404; }",
     }
-    return Web(addresses(50), _SEEDS_HOSTS_ONLY, most_pages=5000, real=True, nginx=nginx)
+    return Web(addresses(50), _REAL_PAGES, most_pages=5000, nginx=nginx)
 
 
 WORKLOADS: dict[str, Callable[[Path, Path], Web]] = {
     "news": news,
     "small": lambda folder, _: _generated(folder, hosts=50, pages=400, paragraphs=1, links=4),
     "large": lambda folder, _: _generated(folder, hosts=20, pages=50, paragraphs=1600, links=500),
+    "seismic": seismic,
     "gzip": zipped,
     "tls": tls,
     "slow": slow,
     "docs": docs,
     "saved": saved,
     "wide": lambda folder, shared: news(folder, shared, hosts=200, pages=300),
+}
+REAL = ("docs", "saved")  # their pages name real hosts, so they run only where there is nothing but loopback
+
+_TOPIC = {"topic": {"keywords": ["高速", "通车", "铁路", "大桥", "隧道"]}}
+CRAWLS: dict[str, dict] = {
+    "plain": {},
+    "geo-change": {"frontier": {"strategy": "geo-change"}},
+    "macro-anomaly": {"frontier": {"strategy": "macro-anomaly"}},
+    "best-first": {"frontier": {"strategy": "best-first"}, **_TOPIC},
+    "adaptive": {"frontier": {"strategy": "adaptive"}, **_TOPIC},
+    "article": {"analysis": ["article"]},
 }
