@@ -1,27 +1,34 @@
 """`houfeng analyze`: analysis processors over files, with no crawl."""
 
 import argparse
+import copy
 import re
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, get_args
 
 import msgspec
 
 from houfeng import plugins
+from houfeng.cli.meter import meter
 from houfeng.cli.output import standard_output
 from houfeng.errors import HoufengError
-from houfeng.inputs.documents import read_documents
+from houfeng.inputs.documents import batches, read_documents, size_of
+from houfeng.inputs.parallel import Workers, cores, parallel_map
 from houfeng.order.model import CrawlOrder, Operator, Use
 from houfeng.processors.analysis.article import ArticleProcessor
+from houfeng.processors.analysis.article_pages import Part
 from houfeng.processors.base import ANALYSERS, Processor
 from houfeng.processors.chain import Analysis
 from houfeng.text.dates import DateOrder
 from houfeng.text.document import Document
 
 MAX_HELD = 5000  # records that wait behind an article for its further pages
+_LEAST = 400_000  # the size of the documents that are worth a process
+_INDEPENDENT = set(ANALYSERS) - {"event"}  # which learns from each document, as a user's processor may
 _SECTIONS = CrawlOrder.__struct_fields__
 
 
@@ -47,15 +54,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--date-order", choices=get_args(DateOrder), help="how to read dates such as 01/02/2024")
     add("--charset", metavar="NAME", help="the encoding of HTML files whose own label is wrong")
+    add("--processes", type=int, metavar="N", help="how many may share a large input (default: one for each core)")
 
 
 def run(args: argparse.Namespace) -> int:
     """Exits with 1 if a document could not be read; its line is written all the same, with an `error`."""
+    if args.processes is not None and args.processes < 1:
+        raise HoufengError("--processes must be at least 1")
     order = _order(args)
-    records = _records(Analysis(order, order.analysis), read_documents(args.files, args.date_order, args.charset))
+    analysis, documents = Analysis(order, order.analysis), read_documents(args.files, args.date_order, args.charset)
     encode, status, record = msgspec.json.Encoder().encode, 0, None
-    with standard_output() as out:
-        for record in records:
+    with standard_output() as out, meter(wanted=not out.isatty()) as progress:
+        for record in _records(analysis, _analysed(analysis, documents, Workers(args.processes or cores(), progress))):
             out.write(encode(record) + b"\n")
             if "error" in record:
                 print(f"houfeng: {record.get('file') or record['url']}: {record['error']}", file=sys.stderr)
@@ -140,15 +150,45 @@ def _is_unfinished(record: dict[str, Any]) -> bool:
     return bool(record.get("missing_pages")) and "part_of" not in record
 
 
-def _records(analysis: Analysis, documents: Iterable[Document]) -> Iterable[dict[str, Any]]:
+def _analysed(analysis: Analysis, documents: Iterable[Document], workers: Workers) -> Iterator[Document]:
+    """In the order given. Other processes may do all but `finished`, which joins the pages of an article."""
+    if not all(step.name in _INDEPENDENT for step in analysis.processors):
+        for done, document in enumerate(documents, 1):
+            analysis.run(document)
+            workers.progress("Analysing", done, 0)
+            yield document
+        return
+    parts = next((step.parts for step in analysis.processors if isinstance(step, ArticleProcessor)), dict[Any, Part]())
+
+    def read(document: Document) -> tuple[dict[str, Any], bool, Part | None]:
+        page = copy.copy(document)  # so that the batch does not keep its tree
+        for _, work in analysis.steps(page, []):
+            assert callable(work)
+            work()
+        return page.as_record(), page.keep, parts.pop(page, None)
+
+    done = 0
+    for batch, is_last in batches(documents):
+        total = done + len(batch) if is_last else 0
+        processes = min(workers.processes, sum(map(size_of, batch)) // _LEAST) or 1
+        with closing(parallel_map(read, batch, processes)) as results:
+            for document, (record, keep, part) in zip(batch, results, strict=True):
+                document.record, document.keep = record, keep
+                if part:
+                    parts[document] = part
+                analysis.finished(document)
+                workers.progress("Analysing", done := done + 1, total)
+                yield document
+
+
+def _records(analysis: Analysis, analysed: Iterable[Document]) -> Iterable[dict[str, Any]]:
     def streamed() -> Iterator[dict[str, Any]]:
         held = _Held()
         for step in analysis.processors:
             if isinstance(step, ArticleProcessor):
                 step.findings = held
         try:
-            for document in documents:
-                analysis.run(document)
+            for document in analysed:
                 held.add(document.as_record())
                 yield from held.release(MAX_HELD)
         except HoufengError:  # what was read before a bad file is still written

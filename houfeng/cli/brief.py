@@ -3,7 +3,7 @@
 import argparse
 import gc
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,7 +11,7 @@ import msgspec
 
 from houfeng.cli.meter import meter
 from houfeng.errors import HoufengError
-from houfeng.inputs.documents import read_documents
+from houfeng.inputs.documents import batches, read_documents
 from houfeng.inputs.parallel import Workers, cores
 from houfeng.job.folder import JobFolder
 from houfeng.order.load import load_order
@@ -24,7 +24,6 @@ from houfeng.text.dates import DateOrder
 from houfeng.text.document import Document
 
 _YOUNG_OBJECTS = 100_000  # nearly all that is made is kept, so frequent collections only cost time
-_BATCH_BYTES, _BATCH = 64_000_000, 5_000  # of the pages that are held at once, and their number
 _LEAST = 50  # pages that are worth a process
 
 
@@ -90,7 +89,7 @@ def _articles(
             analysis.run(document)
         return document.as_record()
 
-    for batch in _batches(read_documents(files, date_order)):
+    for batch, _ in batches(read_documents(files, date_order)):
         pages = sum(bool(document.body) for document in batch)
         for record in workers._replace(processes=min(workers.processes, pages // _LEAST)).map(
             "Reading files", read, batch, 1
@@ -99,14 +98,3 @@ def _articles(
                 print(f"houfeng: {record.get('file') or record['url']}: {record['error']}", file=sys.stderr)
             elif record.get("is_article", True):
                 yield record
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, size = list[Document](), 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.body)
-        if size >= _BATCH_BYTES or len(batch) == _BATCH:
-            yield batch
-            batch, size = [], 0
-    yield batch

@@ -23,6 +23,7 @@ _TABLES = {".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json"}
 _READABLE = {*_HTML, *_TABLES, ".warc", ".pdf", ".docx", ".txt"}
 _COLUMNS = ("title", "text", "url", "published", "source", "id")
 _MARKUP = re.compile(r"\s*<(?:[!?]|(?:html|head|body|meta|title|div|p|h1|script|table|article)[\s>])", re.I)
+_BATCH_SIZE, _BATCH = 64_000_000, 20_000  # of the documents that are held at once, and their number
 _NO_VALUE = {"", "-", "--", "—", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "无", "未知"}
 
 
@@ -46,6 +47,27 @@ def read_documents(
         else:
             with open_file(path) as file:
                 yield from _read(file, path, date_order, content_type)
+
+
+def size_of(document: Document) -> int:
+    """Roughly in bytes, with something for being a document at all."""
+    return 200 + (len(document.body) or 3 * len(document.text))
+
+
+def batches(documents: Iterable[Document]) -> Iterator[tuple[list[Document], bool]]:
+    """As many as may be held at once, and whether they are the last. Those before a bad file are given too."""
+    batch, size = list[Document](), 0
+    try:
+        for document in documents:
+            batch.append(document)
+            size += size_of(document)
+            if size >= _BATCH_SIZE or len(batch) == _BATCH:
+                yield batch, False
+                batch, size = [], 0
+    except HoufengError:
+        yield batch, True
+        raise
+    yield batch, True
 
 
 def _read(file: IO[bytes], path: Path | str, date_order: DateOrder | None, content_type: str) -> Iterator[Document]:

@@ -14,7 +14,7 @@ class ArticleProcessor(Processor):
     findings_only = True
 
     def start(self) -> None:
-        self._parts: WeakKeyDictionary[Document, Part] = WeakKeyDictionary()
+        self.parts: WeakKeyDictionary[Document, Part] = WeakKeyDictionary()  # of pages that are read, not finished
         self._rejected: WeakSet[Document] = WeakSet()  # read only to be joined to a finding
 
     def awaits(self, page: Document) -> bool:
@@ -41,9 +41,9 @@ class ArticleProcessor(Processor):
         page.keep = page.keep or (article.is_article and page not in self._rejected)
         address = page.url or page.record.get("file")
         if address and page.tree is not None and (part := find_part(page, address)):
-            self._parts[page] = part
+            self.parts[page] = part
 
     def finished(self, page: Document) -> None:
-        part = self._parts.pop(page, None)
+        part = self.parts.pop(page, None)
         if part and self.findings is not None and not getattr(page, "noindex", False):
             join(page, page.url or page.record["file"], part, self.state, self.findings)
