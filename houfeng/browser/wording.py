@@ -3,7 +3,10 @@
 import re
 
 # A first sieve, which data/read.js applies to every short text. It must be valid in JavaScript too.
-MAY_TURN = r"^\W*\d{1,6}\W*$|^[^\p{L}\p{N}]{1,3}$|[页頁]|next|older|more|page|次|更多|加[载載]|展[开開]|全文|show|load"
+MAY_TURN = (
+    r"^\P{L}{0,2}\d{1,6}[^\p{L}\p{N}]{0,2}$|^[^\p{L}\p{N}]{1,3}$|[页頁]|next|older|more|page|show|load"
+    r"|次[への]|更[多早]|加[载載]|展[开開]|全文|再看|もっと"
+)
 
 MORE = re.compile(
     r"\W*(?:(?:load|show|see|view|get|fetch) (?:\d+ )?(?:more|older|earlier|all)(?: \w+){0,2}|more(?: \w+)?"

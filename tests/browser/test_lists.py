@@ -3,10 +3,12 @@
 import json
 
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
 from houfeng.browser.lists import Reply, Templates, following
+from houfeng.browser.wording import MAY_TURN
 from houfeng.messages import Request, Response
 
 
@@ -75,3 +77,9 @@ def test_any_reply_can_be_read(pieces):
         reply = Reply(Response(200, {}, text))
         assert all(url.startswith("http") for url in reply.anchors("http://h/"))
         assert isinstance(reply.images("http://h/"), list)
+
+
+def test_headlines_with_numbers_do_not_crowd_out_a_pager():
+    may_turn = regex.compile(MAY_TURN, regex.I).search
+    assert all(map(may_turn, ["3", "[12]", "第3页", "›", "Load more", "下页"]))
+    assert not any(map(may_turn, ["青岚县召开会议（第12345期）", "第三次会议", "2026-03-01"]))

@@ -1,6 +1,7 @@
 // Reads what the page shows: its markup, links and text, and what can be pressed. houfeng/browser/view.py has the fields.
 
 const MOST = 20000; // of anything in one answer
+const MOST_CONTROLS = 250;
 const LONGEST_MARKUP = 8e6;
 const UNSHOWN = /^(script|style|template|noscript|head)$/;
 const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
@@ -186,13 +187,11 @@ function itemsOf(element) {
 
 /** `wording` finds the texts that may belong to a pager; the choice among them is made outside. */
 function look(wording) {
-  const [links, embeds, lines, controls, rows] = [[], [], [], [], []];
-  const [worded, described, holders] = [new RegExp(wording, "iu"), new Set(), new Set()];
+  const [links, embeds, lines, rows] = [[], [], [], []];
+  const [worded, offered, holders] = [new RegExp(wording, "iu"), new Map(), new Set()];
   const offer = (element, text) => {
     const wrapper = wrapperOf(element);
-    if (described.has(wrapper) || controls.length > 500 || !shows(element)) return;
-    described.add(wrapper);
-    controls.push(describe(element, text));
+    if (!offered.has(wrapper) && shows(element)) offered.set(wrapper, [element, text]);
   };
   pressables = [];
   const candidates = [];
@@ -227,6 +226,9 @@ function look(wording) {
     const beside = ancestors(element, 4).map(textOf).find((each) => each.length > text.length + 4) || "";
     rows.push({ index: pressables.push(parentOf(longest)) - 1, text: tidy(longest.data).slice(0, 300), group: placeOf(element), menu, heard: [element, ...ancestors(element, 4)].some(isPressable), beside: text.length <= 12 ? beside.slice(0, 200) : "" });
   }
+  const offers = [...offered.values()];
+  offers.splice(MOST_CONTROLS, Math.max(0, offers.length - 2 * MOST_CONTROLS)); // pagers stand above and below a long list
+  const controls = offers.map(([element, text]) => describe(element, text));
   const groups = new Map();
   for (const control of controls) {
     if (!groups.has(control.group)) groups.set(control.group, [placeOf(control.group, true), listBeside(pressables[control.index])]);
