@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from houfeng import plugins
-from houfeng.archive.lineage import awaits_baseline
+from houfeng.archive.lineage import awaits_baseline, lineage_file
 from houfeng.controller import order_changes
 from houfeng.controller.process import crawler
 from houfeng.errors import HoufengError
@@ -52,6 +52,19 @@ def adopt(order: CrawlOrder, folder: JobFolder) -> None:
     replace_file(folder.order, dump_order(order, folder.path).encode(), sync=True)
 
 
+def _read_earlier_job(folder: JobFolder, may_do_without: bool) -> None:
+    """The daemon would rather write a run in full than lose it, and every later one, to a damaged earlier run."""
+    from houfeng.archive.baseline import make_baseline
+
+    try:
+        in_fork(lambda: make_baseline(folder))
+    except HoufengError as error:
+        if not may_do_without:
+            raise
+        log.warning("this run is written in full, since the one before cannot be read: %s", error)
+        lineage_file(folder).unlink()
+
+
 def run_job(
     order: CrawlOrder,
     folder: JobFolder,
@@ -75,9 +88,7 @@ def run_job(
 
             in_fork(lambda: upgrade(folder, order.scope.fold_case))
         if awaits_baseline(folder):
-            from houfeng.archive.baseline import make_baseline
-
-            in_fork(lambda: make_baseline(folder))
+            _read_earlier_job(folder, may_do_without=neighbours is not None)
         supervisor = Supervisor(folder, order, on_poll)
         if workers > 1 and (why := plugins.find("strategies", order.frontier.strategy).solitary):
             log.warning("the strategy %s runs in one worker, since %s", order.frontier.strategy, why)

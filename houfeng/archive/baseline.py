@@ -1,5 +1,6 @@
 """A job's baseline: made once at its first start, and never changed. See `houfeng.archive.survey`."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from houfeng.job.status import read_status
 from houfeng.scope.canonical import canonical
 from houfeng.storage import keys
 from houfeng.storage.store import Store
+
+log = logging.getLogger("houfeng")
 
 
 class Baseline:
@@ -55,6 +58,8 @@ def make_baseline(job: JobFolder) -> None:
         earlier = before
     if earlier.is_running():
         raise HoufengError(f"{earlier.path} is still running; stop it or let it end before building on it")
+    if not baseline_file(earlier).exists() and not any(part.stat().st_size for part in index_parts(earlier)):
+        log.warning("%s has archived nothing, so every page will be new", earlier.path)
     status, draft = read_status(earlier), baseline_file(job).with_suffix(".part")
     draft.unlink(missing_ok=True)
     with survey(earlier, {} if status.exit else _committed(earlier)) as found:

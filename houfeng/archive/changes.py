@@ -111,13 +111,13 @@ def _changes(found: Survey, locator: Locator) -> Iterator[Change | None]:
     for now, before in found.found():
         if not before:
             yield Change("new", now.url, _title(now, locator))
-        elif (now.digest, now.shown) == (before.digest, before.shown):
-            yield None
-        else:
-            yield _difference(before, now, locator)
+            continue
+        if not (now.shown and before.shown):  # a rendering can be compared only with another
+            now, before = (known._replace(rendered="", shown="") for known in (now, before))
+        yield None if (now.digest, now.shown) == (before.digest, before.shown) else _difference(before, now, locator)
     for before, code, gone in found.missed():
         if code is None:
-            note = "no crawled page links to it" if gone else "the crawl did not get that far"
+            note = "the crawl no longer reaches it" if gone else "the crawl did not get that far"
         elif 200 <= code < 300:
             note = "it was not archived whole"
         else:

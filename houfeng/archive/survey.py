@@ -22,7 +22,7 @@ from houfeng.scope.canonical import canonical
 COLUMNS = "key TEXT PRIMARY KEY, url, time, status, mime, digest, place, headers, rendered, shown, via, hop"
 _CUT = ("lenTrunc", "timeTrunc", "cutShort")
 _OK = "{0}.status BETWEEN 200 AND 299".format
-_GONE = "({0}.status IN (404, 410) OR {0}.status BETWEEN 300 AND 399)".format
+_GONE = "{0}.status IN (301, 308, 404, 410)".format  # a temporary redirect may lead to a login or a notice of repairs
 
 
 class Known(NamedTuple):

@@ -25,7 +25,7 @@ _FILTERS = {
 }
 _FORMATS = (*FORMATS, "md", "wacz")
 _EXTENSIONS = {f".{name}": name for name in _FORMATS} | {".ndjson": "jsonl"}
-_CRAWLING = ("prefetch ", "fetch ", "extract ", "write ")
+_CRAWLING = ("prefetch", "fetch", "extract", "write", "preconditions", "warc", "mirror")  # the last three of format 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -89,7 +89,7 @@ def _is_analysed(folder: JobFolder) -> bool:
     report = folder.reports / "processors-report.txt"
     if not report.exists() or not any(folder.warcs.iterdir()):
         return True
-    return any(not line.startswith(_CRAWLING) for line in report.read_text("utf-8").splitlines())
+    return any(line.partition(" ")[0] not in _CRAWLING for line in report.read_text("utf-8").splitlines())
 
 
 def _wacz(folder: JobFolder, path: Path | None) -> int:

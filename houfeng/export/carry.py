@@ -26,12 +26,14 @@ def carry_over(doomed: JobFolder, kept: list[JobFolder], checkpoints: list[JobFo
     needed: dict[str, array[int]] = defaultdict(lambda: array("q"))
     heirs = []
     for run in (run for run in (*kept, *checkpoints) if baseline_file(run).exists()):
+        files = set()
         with closing(Baseline(run)) as baseline:
-            places = [place for place in map(split_place, baseline.places()) if place[0] in names]
-        for name, offset in places:
-            needed[name].append(offset)
-        heirs += [run] * bool(places and run in kept)
-        for name in {name for name, _ in places}:
+            for name, offset in map(split_place, baseline.places()):
+                if name in names:
+                    needed[name].append(offset)
+                    files.add(name)
+        heirs += [run] * bool(files and run in kept)
+        for name in files:
             needed[name] = array("q", sorted(set(needed[name])))
     if needed:
         heir, locator = (heirs or kept)[0], Locator(doomed)

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import sqlite3
+import struct
 import tempfile
 import time
 import zipfile
@@ -65,6 +66,8 @@ class _Package:
         """What is compressed already is stored as it is, so that readers can seek in it."""
         info = zipfile.ZipInfo(path, time.localtime()[:6])
         info.compress_type = zipfile.ZIP_STORED if path.endswith(".gz") else zipfile.ZIP_DEFLATED
+        # A timestamp. Without any extra field in the directory, ReplayWeb.page overlooks the ZIP64 one before the data.
+        info.extra = struct.pack("<HHBI", 0x5455, 5, 1, int(time.time()))
         info.external_attr = 0o644 << 16
         with self._archive.open(info, "w", force_zip64=path.startswith(("archive/", "indexes/", "pages/"))) as file:
             yield (member := _Member(file))

@@ -147,6 +147,7 @@ def test_a_wacz_stands_alone(tmp_path, monkeypatch):
         name: f"sha256:{hashlib.sha256(package.read(name)).hexdigest()}" for name in package.namelist()[:-2]
     }
     assert all(info.compress_type == zipfile.ZIP_STORED for info in package.infolist() if ".gz" in info.filename)
+    assert all(info.extra for info in package.infolist())  # or ReplayWeb.page misreads them
     lines = []
     for block in (json.loads(line.split(b" ", 2)[2]) for line in package.read("indexes/index.idx").splitlines()[1:]):
         lines += gzip.decompress(

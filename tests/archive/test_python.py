@@ -6,9 +6,10 @@ import sys
 import threading
 
 import pytest
+from msgspec.structs import replace
 
 import houfeng
-from tests.support.jobs import findings, tree
+from tests.support.jobs import findings, tree, write_order
 from tests.support.jobs import houfeng as command
 from tests.support.web import Site, html, links
 
@@ -98,6 +99,13 @@ def test_a_plug_ins_error_reaches_the_caller(tmp_path):
         assert list(second.changes()) == [] and len(list(second.pages())) == 3
         with pytest.raises(houfeng.PluginError, match=r"(?s)in decide.*no such rule"):
             houfeng.crawl(tree(site.url, scope={"rules": [Broken]}), tmp_path / "3")
+
+
+def test_a_loaded_order_may_be_given_a_class(tmp_path):
+    with Site({"/": html()}) as site:
+        order = houfeng.load_order(write_order(tmp_path, site.url, overrides=[{"host": "*", "quota": {"pages": 5}}]))
+        job = houfeng.crawl(replace(order, analysis=[keeper()]), tmp_path / "job")
+    assert len(list(job.findings())) == 1 and houfeng.load_order(job.path / "order.yaml").overrides == order.overrides
 
 
 def test_what_cannot_be_sent_is_refused_before_the_start(tmp_path):

@@ -83,6 +83,16 @@ def test_a_run_that_has_not_begun_and_a_checkpoint_keep_what_they_need(nightly):
     assert sum(b"day 0" in record.block for record in warc_records(job.path / job.runs()[0])) == 1
 
 
+def test_a_damaged_earlier_run_does_not_cost_the_next(nightly):
+    job, site, run = nightly
+    (run() / "state/index-0.unsorted").write_text("garbage\n")
+    (job.path / "order.yaml").write_text(order_text(site.url))
+    job.home.own.mkdir()
+    job.launch(scheduled=True)
+    job.await_exit()
+    assert f"{site.origin}/still" in archived(job.run.path) and "written in full" in job.run.job_log.read_text()
+
+
 def test_scheduled_runs_build_on_the_last_and_a_webhook_hears_of_changes(tmp_path):
     bodies = {"/": page("home", "/a", "/b"), "/a": page("closed"), "/b": page("b")}
     with Site(tagged(bodies)) as site, Site({"*": reply()}) as hook:

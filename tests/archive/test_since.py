@@ -58,7 +58,10 @@ def test_the_report_names_what_is_new_changed_and_gone(tmp_path):
     with Site(tagged(bodies)) as site:
         night(tmp_path, "1", site.url)
         bodies |= {"/b": page("second, <b>mended</b>\x1b", "/fresh"), "/fresh": page("fresh", title="Fresh")}
-        bodies |= {"/nonce": page("same") + "<script>2</script>", "/moves": redirect("/a")}
+        bodies |= {
+            "/nonce": page("same") + "<script>2</script>",
+            "/moves": reply("", "Location: /a", status="301 Moved"),
+        }
         del bodies["/c"]
         two = night(tmp_path, "2", site.url, "1")
         three = night(tmp_path, "3", site.url, "2")
@@ -70,11 +73,12 @@ def test_the_report_names_what_is_new_changed_and_gone(tmp_path):
     assert f"changed {site.origin}/b Notices\n  - second\n  + second, mended" in report
 
 
-@pytest.mark.parametrize("trouble", ["error", "no reply", "limit", "cut", "down"])
+@pytest.mark.parametrize("trouble", ["error", "no reply", "limit", "cut", "down", "repairs"])
 def test_a_bad_night_calls_nothing_gone_and_loses_no_history(tmp_path, trouble):
     with Site(tagged(bodies := small())) as site:
         night(tmp_path, "1", site.url)
         failures = {"error": reply("x", status="500 Oops"), "no reply": lambda request: None}
+        failures["repairs"] = redirect("/b")
         failures["cut"] = reply(bodies["/a"], "Connection: close")[:-40]
         bodies["/a"] = failures.get(trouble, bodies["/a"])
         if trouble == "down":

@@ -199,6 +199,12 @@ def test_limits_and_the_socks_proxy_are_carried_over(job):
     assert (order.fetch.proxy, order.quota.pages, order.quota.bytes) == ("socks5h://gate.example:9050", 5, 0)
 
 
+def test_dedup_beans_make_each_run_build_on_the_last(job):
+    bean = '<bean class="org.archive.modules.recrawl.PersistLoadProcessor"/>'
+    order = load_order(with_beans(job, processor=bean), notify=(notes := []).append)
+    assert order.warc.dedup == "always" and any("--since" in note for note in notes)
+
+
 def test_a_quota_of_zero_allows_nothing(job):
     path = with_beans(job, processor='<bean class="org.archive.crawler.prefetch.QuotaEnforcer" p:hostMaxAllKb="0"/>')
     assert accepted(load_order(path), ["http://example.org/a L"]) == {"http://example.org/a L": False}
