@@ -18,7 +18,7 @@ _OURS = re.compile("[全该我本]([国省区台疆县市州])")  # 全县 and t
 _LEVELS = {"国": "country", "县": "county", "市": "prefecture", "州": "prefecture"}
 _TOWN = re.compile(r"[^\W\d]{2,}?(?:[镇乡村]|街道)|(?i:town|village|district)")
 _REGION = re.compile(r"(?!全|该|我|本)[^\W\d的在于个和与及等]{1,9}(?:[省州邦市县镇乡村岛]|地区)|[A-Z][\w' -]{1,30}")
-_SITE = re.compile("[小中大]学|学校|医院|矿|酒店|楼|寺|工[地厂]|(?<!国)家|塌|部队|官兵|消防|武警|救援|景区")
+_SITE = re.compile("[小中大]学|学校|医院|矿|酒店|楼|寺|工[地厂]|[一全]家|家[里中]|塌|部队|官兵|消防|武警|救援|景区")
 _JOINS = re.compile(r"[、和及与]| and |, |^\w{4,7}$")  # 甘肃青海 needs no word between
 _ONLOOKERS = re.compile("地质|地震|气象|联合国|使馆|外交|Geolog")
 

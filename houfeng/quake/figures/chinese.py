@@ -78,7 +78,7 @@ _EVERYWHERE = re.compile(
     r"[及和与]周边|全球|\d+个[县市州]|总(?:死亡|遇难)|总人?数"
 )
 _PADDING = re.compile(
-    r"^(?:其中|目前|迄今|此外|另外?|[仅在于的和与及、而但则也还又]|中(?![国部爪苏])|已经?|共|至少|包括|"
+    r"^(?:其中|目前|迄今|此外|另外?|[仅在于的和与及、而但则也还又]|已经?|共|至少|包括|"
     r"受灾最?[严为]*重的|邻国|"
     r"重灾区)+"
     r"|(?:[、的已经共有则也还又仍就另约近超过逾至少达为]|目前|累计|确认|境内|方面|一地|因灾|报告|分别|新增|大约|紧急)+$"
@@ -181,7 +181,8 @@ def figures(sentence: str, found: list[Count], named: list[Named]) -> list[Figur
         if quake and quake.incident.kind == "quake":
             victim = _VICTIM_OF.fullmatch(re.split("[，；]", sentence[position : quake.start])[-1])
             victim = victim or _SETTING.search(sentence[position : quake.start])
-            lead = (victim[1] if victim else "") + sentence[quake.end : count.start]
+            lead = sentence[quake.end : count.start]
+            lead = victim[1] + lead.removeprefix("中") if victim else lead  # 在地震中
             scope, extent, outer = "", "", None
         new_field = all(figure.field != count.field for figure in result)
         if outer and (")" in lead or (new_field and lead[:1] in ("，", "；"))):
