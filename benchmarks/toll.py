@@ -50,7 +50,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
     parser.add_argument(
-        "--verbose", action="store_true", help="print each curve, and the reports that are judged wrongly"
+        "--verbose", action="store_true", help="print each curve and the wrong judgements, and skip the timing"
     )
     arguments = parser.parse_args()
     folder = arguments.shared / "data/quake/events"

@@ -77,6 +77,7 @@ class _Follower:
         self._dead = dead[-1].value if dead else 0
         self._whole = {step.sentence for step in dead}  # sentences that give the whole toll
         self._vouched = {next(same).sentence for _, same in groupby(dead, lambda step: step.value)}  # and first
+        self._news = {sentence[:2] for sentence in self._vouched}  # their reports
         self._below_top: deque[Claim] = deque(maxlen=_RECENT)  # counts far below the figure that stands, since it came
         self._areas: dict[float, set[object]] = {}  # those that were given each value
         for claim in self._asserted:
@@ -119,7 +120,7 @@ class _Follower:
             return
         if top is None and self._is_anecdote(claim):
             return
-        if claim.value > self._ceiling(claim, top) and not self._is_borne_out(claim, 0):
+        if claim.value > self._ceiling(claim, top) and not (self._is_borne_out(claim, 0) or self._goes_on(claim)):
             self._curve.held.append((claim, "jump"))
             return
         if top and claim.time - self._since[top.value] <= _SAME_TIME and _contradict(claim, top):
@@ -194,7 +195,8 @@ class _Follower:
         if claim.contested:
             return 0
         official = claim.official or claim.sentence in self._vouched
-        leap = _OFFICIAL if official else _TIMED if claim.as_of else _NEWS if claim.prominent else _PASSING
+        news = claim.prominent or claim.report in self._news
+        leap = _OFFICIAL if official else _TIMED if claim.as_of else _NEWS if news else _PASSING
         slack = _SLACK[claim.field]
         age = max(claim.time - self._setting.struck, _HOUR)
         first = slack * 5 * age / _HOUR * 10 ** max(self._setting.magnitude - 6, 0)  # with nothing to go by
@@ -204,7 +206,7 @@ class _Follower:
         leap = leap * 10 ** max(self._setting.magnitude - _GREAT, 0) if then < _SETTLED else leap**0.6
         base = max(self._since) if claim.field == "missing" else top.value
         growth = min(age / then, _MOST_GROWTH)
-        if official or claim.as_of or claim.prominent or claim.field not in ("dead", "injured"):
+        if official or claim.as_of or news or claim.field not in ("dead", "injured"):
             return (base + slack) * leap * growth
         return float((base + slack / 2) * leap * max(growth / 2, 1))
 
@@ -213,6 +215,14 @@ class _Follower:
         if (id(claim), above) not in self._borne_out:
             self._borne_out[id(claim), above] = self._has_witness(claim, above)
         return self._borne_out[id(claim), above]
+
+    def _goes_on(self, claim: Claim) -> bool:
+        """Whether it rises plausibly from a leap that another story gave, and that nothing has gainsaid since."""
+        held, steps = self._curve.held, self._curve.steps
+        leap = next((each for each, reason in reversed(held[-_RECENT:]) if reason == "jump"), None)
+        if leap is None or (steps and steps[-1].time > leap.time) or not (leap.prominent and claim.prominent):
+            return False
+        return leap.value <= claim.value <= leap.value * _MOST_GROWTH and voices((leap, claim)) > 1
 
     def _has_witness(self, claim: Claim, above: float) -> bool:
         start, end = (bisect_left(self._times, claim.time + shift) for shift in (-_WITHIN, _WITHIN))

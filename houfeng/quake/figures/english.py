@@ -245,4 +245,5 @@ def _cause(sentence: str, count: Count, named: list[Named]) -> Incident | None:
     chosen = [each for each in quakes if not each.incident.bare and not each.passing] or quakes
     if chosen:
         return chosen[-1].incident
-    return next((each.incident for each in named if not each.passing or each.incident.kind == "aftershock"), None)
+    later = (each for each in named if not (each.incident.recalled or each.incident.year))  # history comes as an aside
+    return next((each.incident for each in later if not each.passing or each.incident.kind == "aftershock"), None)
