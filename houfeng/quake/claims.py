@@ -114,7 +114,7 @@ def _claims(
     record: Mapping[str, Any], read: list[Passage], matcher: EventMatcher, published: str, moment: float
 ) -> Iterator[tuple[Passage, Claim]]:
     struck, source = matcher.time.timestamp(), source_of(record)
-    origin = published, record.get("url"), source, site_of(record) or source
+    url, outlet = record.get("url"), site_of(record) or source
     opening = [*read[:2], *(each for each in read[2:_LEAD] if _RUNNING.search(plain(each.text)))]
     leading = {(figure.field, figure.value) for passage in opening for figure in passage.figures}
     for at, passage in enumerate(read):
@@ -129,7 +129,7 @@ def _claims(
             if time < struck and as_of:  # a slip, or another zone's time
                 time, as_of = moment, None
             prominent = (figure.field, figure.value) in leading
-            yield passage, Claim(figure, *scope, moment, time, as_of, *origin, prominent)
+            yield passage, Claim(figure, *scope, moment, time, as_of, published, url, source, outlet, prominent)
 
 
 def _is_contested(claim: Claim, beside: Iterable[Claim], title: str) -> bool:

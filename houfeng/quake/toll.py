@@ -1,5 +1,6 @@
 """The event's toll over time, its regions' tolls, what waits to be verified, and where sources disagree."""
 
+from bisect import bisect
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -132,10 +133,11 @@ class _Tally:
         self._claims = [claim for claim in claims if claim.url not in struck and not self._is_struck(claim)]
         home = {area for area in matcher.places.around if area.level in ("country", "province")}
         self._setting = Setting(matcher.time.timestamp(), matcher.event.magnitude or 7.0, home, self._confirmed)
-        self._alike: dict[tuple[Field, float], list[Claim]] = {}
+        alike: dict[tuple[Field, float], list[Claim]] = {}
         for claim in self._claims:
             if claim.figure.stance == "asserted":
-                self._alike.setdefault((claim.field, claim.value), []).append(claim)
+                alike.setdefault((claim.field, claim.value), []).append(claim)
+        self._stories = {key: voices(claims) for key, claims in alike.items()}
         self._pinned: dict[int, Correction] = {}
 
     def toll(self) -> Toll:
@@ -272,7 +274,7 @@ class _Tally:
                 claim for claim, reason in curve.held if reason != "hearsay" and claim.value not in waiting | standing
             ]
             beside = [
-                (next((step for step in reversed(curve.steps) if step.time <= claim.time), curve.steps[0]), claim)
+                (curve.steps[max(bisect(curve.steps, claim.time, key=lambda step: step.time) - 1, 0)], claim)
                 for claim in (outlived if curve.steps else ())
             ]
             for ours, theirs in (*curve.disputes, *beside):
@@ -295,7 +297,7 @@ class _Tally:
             **{name: getattr(claim, name) for name in ("basis", "as_of", "source", "url", "published")},
             "area": _name(claim.area) if claim.area else None,
             "time": self._iso(claim.time),
-            "stories": max(voices(self._alike.get(key, ())), 1),
+            "stories": self._stories.get(key, 1),
             "officer": officer and officer.as_record(),
         }
 
