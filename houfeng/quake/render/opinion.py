@@ -110,7 +110,7 @@ def _words(words: list[dict[str, Any]], listed: int, say: Wording) -> Table:
         [[Run(each["word"])], *_numbers(say, each["count"], each["stories"]), _headline(each["page"], say)]
         for each in words[:listed]
     ]
-    counts = Column(say("mentions"), 1.4, True), Column(say("stories"), 1, True)
+    counts = Column(say("mentions"), 1.4, True), Column(say("stories"), 1.2, True)
     if rest := [each["word"] for each in words[listed:]]:
         rows.append([[Run(say("more words"))], [], [], [Run(say("comma").join(rest))]])
     return Table([Column(say("word"), 1.5), *counts, Column(say("typical"), 6.5)], rows)

@@ -155,6 +155,9 @@ def _toll_table(toll: list[Point], say: Wording) -> Iterator[Block]:
 def _region_rows(regions: dict[str, list[Point]], latest: Figures, say: Wording) -> list[list[Runs]]:
     """None if the regions only repeat the event's figures. A count above the total has been overtaken."""
     values = {field: figure["value"] for field, figure in latest.items()}
+    countries = [name for name in regions if any(place.level == "country" for place in areas_in(name))]
+    if len(countries) == 1:  # its count is just an earlier total
+        regions = {name: points for name, points in regions.items() if name not in countries}
     rows, repeats = [], True
     for name, points in regions.items():
         newest = {field: point for point in points for field in CASUALTIES if point[field] is not None}
