@@ -12,6 +12,7 @@ from houfeng.quake.render.facts import facts
 from houfeng.quake.render.review import changes, unverified
 from houfeng.quake.render.wording import Wording, shortened
 from houfeng.quake.toll import CASUALTIES, Point
+from houfeng.text.places import lookup
 
 Figures = dict[str, dict[str, Any]]  # by field
 
@@ -178,7 +179,7 @@ def _is_behind_a_part(name: str, regions: dict[str, list[Point]]) -> bool:
     def dead(region: str) -> float:
         return next((point["dead"] for point in reversed(regions[region]) if point["dead"] is not None), 0)
 
-    higher = (place for other in regions if 0 < dead(name) < dead(other) for place in areas_in(other))
+    higher = (place for other in regions if 0 < dead(name) < dead(other) for place in lookup(other))
     return any(area.contains(place) for place in higher for area in areas_in(name))
 
 

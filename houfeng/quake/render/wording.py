@@ -11,6 +11,7 @@ from houfeng.quake.summary.quotes import Struck
 from houfeng.quake.summary.standalone import without_lead_in
 from houfeng.text.dates import timestamp
 from houfeng.text.keywords import CHINESE
+from houfeng.text.places import lookup
 
 _QUOTE = 200  # characters
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -75,7 +76,9 @@ class Wording:
 
     def area(self, name: str) -> str:
         """A region's name, in English if that is the language and it has one."""
-        places = [each for each in areas_in(name) if name in (each.name, each.short)] if self.english else []
+        places = (
+            [each for each in areas_in(name) or lookup(name) if name in (each.name, each.short)] if self.english else []
+        )
         return next((each for place in places for each in english_names(place)), name)
 
     def quoted(self, figure: Mapping[str, Any]) -> list[Run]:
