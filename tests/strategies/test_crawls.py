@@ -139,3 +139,37 @@ def test_macro_anomaly_waits_for_the_host_that_has_the_topic(tmp_path, settings,
     assert len(fetched) == 99 and len(found) == 6
     assert {each["macro_anomaly"]["subject"] for each in found} == {"蟾蜍"}
     assert max(fetched.index(each["url"]) for each in found) < most
+
+
+HASTY = """
+from houfeng import Frontier
+
+class Hasty(Frontier):
+    repeats = True
+
+    def finished(self, page):
+        self.hasty = "dull" in page.url
+
+    def schedule(self, link):
+        if link.earlier is None:
+            return -1 if link.url.endswith("/last") else 0
+        with open(self.crawl.folder / "sightings", "a") as file:
+            print(link.via.rpartition("/")[2], file=file)
+        return None
+"""
+
+
+def test_a_link_that_a_hasty_page_left_alone_is_shown_again_only_on_other_pages(tmp_path):
+    (tmp_path / "my.py").write_text(HASTY)
+    paths = ["/dull1", "/dull2", "/good1", "/dull3", "/good2"]
+    routes = {"/": html(listing(dict.fromkeys([*paths, "/last"], "On"))), "/last": html()}
+    with Site(routes | {path: html(f"<p>{path}</p>" + listing({"/last": "On"})) for path in paths}) as site:
+        crawl(tmp_path, site.url, frontier="my.py:Hasty")
+    assert (tmp_path / "job/sightings").read_text().split() == ["dull1", "good1", "good2"]
+
+
+def test_keywords_in_links_alone_make_no_finding(tmp_path):
+    routes = {"/": html(listing({"/a": "Volcano lava", "/b": "<b>Volcano</b> <b>lava</b>"})), "*": html()}
+    with Site(routes) as site:
+        crawl(tmp_path, site.url, frontier="best-first", topic=TOPIC, analysis=[{"use": "topic", "threshold": 0.01}])
+    assert not findings(tmp_path / "job")
