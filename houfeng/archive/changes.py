@@ -28,6 +28,8 @@ Kind = Literal["new", "changed", "gone", "markup", "unchecked"]
 MOST_LINES = 200  # that are shown of a page's removed text, and of its added text
 _LONG = 1000  # characters; a longer line is compared in pieces
 _PIECE = re.compile(rf".{{1,{_LONG}}}?(?:[。！？；;{{}}>,]|[.!?] |$)|.{{1,{_LONG}}}")
+_TOKEN = re.compile(r"([A-Za-z0-9]{10,})")
+_WORDY = re.compile(r"(?:[A-Z]?[a-z]{3,})*+[0-9]*|[A-Z]*[0-9]*").fullmatch
 _TEXTUAL = re.compile(r"^text/|(json|xml|script)$")
 
 
@@ -146,6 +148,9 @@ def _difference(before: Known, now: Known, locator: Locator) -> Change | None:
     if old_lines == new_lines:
         change.change = "markup" if new.tree is not None and new_lines else "changed"
         return change
+    if not new.has_text and differ_in_tokens("\n".join(old_lines), "\n".join(new_lines)):
+        change.change, change.note = "markup", "only random tokens differ"
+        return change
     removed, added = Counter(old_lines) - Counter(new_lines), Counter(new_lines) - Counter(old_lines)
     change.removed, change.added = list(islice(removed, MOST_LINES)), list(islice(added, MOST_LINES))
     if max(len(removed), len(added)) > MOST_LINES:
@@ -153,6 +158,18 @@ def _difference(before: Known, now: Known, locator: Locator) -> Change | None:
     elif not (removed or added):
         change.note = "the same lines in another order"
     return change
+
+
+def differ_in_tokens(old: str, new: str) -> bool:
+    """Whether each difference is one nonce for another: as long, no word or number, and unlike in most places."""
+    parts, others = _TOKEN.split(old), _TOKEN.split(new)
+    if parts[::2] != others[::2]:
+        return False
+    return all(
+        len(a) == len(b) and sum(map(str.__ne__, a, b)) > 0.7 * len(a) and not (_WORDY(a) and _WORDY(b))
+        for a, b in zip(parts[1::2], others[1::2], strict=True)
+        if a != b
+    )
 
 
 def _lines(document: Document) -> list[str]:

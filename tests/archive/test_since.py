@@ -13,6 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from houfeng.archive.changes import differ_in_tokens
 from tests.archive.sites import changes, night, page, payloads, tagged
 from tests.support import jobs
 from tests.support.jobs import archived, crawl_log, findings, houfeng, wait_for, warc_records, write_order
@@ -90,6 +91,23 @@ def test_a_bad_night_calls_nothing_gone_and_loses_no_history(tmp_path, trouble):
         three = night(tmp_path, "3", site.url, "2")
     assert list(changes(two)) == ["unchecked"] and "/deep" in changes(two)["unchecked"]
     assert changes(three) == {} and set(codes(three).values()) == {304}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "random"),
+    [
+        ("mNRbOlKHqo", "j3t7fZyS4q", True),
+        ("9f2c41d07b", "e58a3c6f12", True),
+        ("trace-Zk81PqLm0aXw", "trace-t4UoB7yNcE2r", True),
+        ("Birmingham", "Manchester", False),
+        ("1799999999", "2800000123", False),
+        ("AB12345678", "XY98761234", False),
+        ("closedToday", "openedAgain", False),
+        ("4fa9c1e7b2 closed", "d03b86a5ce opened", False),
+    ],
+)
+def test_a_nonce_is_told_from_an_edit(old, new, random):
+    assert differ_in_tokens(f'{{"it": "{old}"}}', f'{{"it": "{new}"}}') == random
 
 
 def test_equal_payloads_are_stored_once_whatever_their_url_or_framing(tmp_path):
