@@ -78,17 +78,19 @@ def nights(scratch, options):
         time.sleep(1)
     print(f"edited {edited}, added {added}, removed {removed}\n{(jobs[2] / 'reports/changes-report.txt').read_text()}")
     sample = {url: file_of(url).read_bytes() for url in [*random.Random(1).sample(urls[8:-1], 30), edited]}
-    wanted = [(moments[1][url], url, body) for url, body in (sample | old).items()]
-    wanted += [(moments[2][url], url, file_of(url).read_bytes()) for url in (*sample, added)]
+    first, second = ([(moments[n][url], url, body) for url, body in (sample | old).items()] for n in (0, 1))
+    third = [(moments[2][url], url, file_of(url).read_bytes()) for url in (*sample, added)]
     if options.pywb:
-        replay_in_pywb(options.pywb, scratch / "before", jobs, wanted, 8091)
+        replay_in_pywb(options.pywb, scratch / "before", jobs, first + second + third, 8091)
     (home / "latest").symlink_to(jobs[2].name)
     began = time.process_time()
     expire(Job("news", Home(home.parent), Policy(Allow(), on_loopback=True)), Retention(runs=1))
     left = sum(job.exists() for job in jobs)
     print(f"retention: {left} run left, {warc_bytes(jobs[2]):,} bytes, {time.process_time() - began:.1f} CPU-s")
     if options.pywb:
-        replay_in_pywb(options.pywb, scratch / "after", jobs[2:], wanted, 8092)
+        replay_in_pywb(
+            options.pywb, scratch / "after", jobs[2:], first + third, 8092
+        )  # the second night's revisits are gone
     for name in ("pages.jsonl", "site.wacz", *["pages.md"] * (len(urls) < 1000)):
         print(f"export to {name}: {houfeng('export', jobs[2], '--out', scratch / name):.1f} CPU-s")
     if options.wacz:
@@ -111,7 +113,7 @@ def replay_in_pywb(tools, folder, jobs, wanted, port):
         right = sum(
             web.get(f"http://127.0.0.1:{port}/{name}/{at}id_/{url}").content == body for at, url, body in wanted
         )
-        print(f"pywb {folder.name} retention, index {name}: {right} of {len(wanted)} captures of both dates")
+        print(f"pywb {folder.name} retention, index {name}: {right} of {len(wanted)} captures")
 
 
 def replay_in_chromium(package, scratch, titles, edited):
