@@ -90,6 +90,7 @@ def run_job(
         if awaits_baseline(folder):
             _read_earlier_job(folder, may_do_without=neighbours is not None)
         supervisor = Supervisor(folder, order, on_poll)
+        supervisor.paused = paused
         if workers > 1 and (why := plugins.find("strategies", order.frontier.strategy).solitary):
             log.warning("the strategy %s runs in one worker, since %s", order.frontier.strategy, why)
             workers, server = 1, None
@@ -100,9 +101,8 @@ def run_job(
         if workers > 1:
             from houfeng.shards.team import team
 
-            children = team(supervisor, workers, server)
+            children = team(supervisor, workers, server, neighbours)
         else:
-            supervisor.paused = paused
             children = [crawler(supervisor, neighbours=neighbours)]
         code = supervisor.run(children)
         return code or (128 + supervisor.interrupted if supervisor.interrupted and neighbours is None else 0)

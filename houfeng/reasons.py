@@ -36,7 +36,15 @@ TEXTS = {
     "said": "{detail}",  # in the words of a plug-in, a library or the system
     # A host
     "politeness": "politeness",
+    "crawl-delay": "the Crawl-delay of its robots.txt",
+    "another-job": "the job {job}, which fetches from it too",
+    "better-link": "a better link on another host, which the strategy prefers",
+    "a-connection": "its turn; the job is busy with other hosts",
+    "a-resume": "the job to be resumed",
+    "a-start": "the job to be continued",
+    "failed-try": "another try, after this: {because}",
     "a-retry": "a retry",
+    "retry-after": "a retry, after this: {because}",
     "a-revisit": "a revisit",
     "quota": "its quota is used up",
     "throttled": "slowed down by a {status} reply",
@@ -61,6 +69,7 @@ TEXTS = {
     "host-waits": "its host waits: {because}",
     "host-given-up": "its host is {because}",
     "next-start": "it is tried again at the next start",
+    "block-list": "it is on the daemon's block list",
     "cut-short": "its body was cut short",
     "nofollow": "it asks that its links not be followed; robots.meta: false overrules that",
     "step-raised": "the step {step} raised an error on it; see logs/job.log",

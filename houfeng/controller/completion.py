@@ -6,7 +6,7 @@ from math import inf
 
 from houfeng import status
 from houfeng.clock import Clock
-from houfeng.controller import recrawls
+from houfeng.controller import blocked, recrawls
 from houfeng.controller.recorder import Recorder
 from houfeng.controller.retries import loss_of
 from houfeng.controller.seeding import Seeding
@@ -37,6 +37,7 @@ class Completion:
         recorder: Recorder,
         left_behind: LeftBehind,
         seeding: Seeding,
+        blocked_links: blocked.BlockedLinks,
         clock: Clock,
         is_full: Callable[[], object],
     ) -> None:
@@ -46,6 +47,7 @@ class Completion:
         self._recorder = recorder
         self._left_behind = left_behind
         self._seeding = seeding
+        self._blocked = blocked_links
         self._clock = clock
         self._is_full = is_full
 
@@ -76,6 +78,8 @@ class Completion:
             self._left_behind.note(kind, page.url, page.error or f"status {page.status}" * (page.status >= 300))
             if KINDS[kind].passing:
                 queues.keep_for_next_start(link)
+        elif page.status == status.BLOCKED and blocked.NOTE in page.notes:
+            self._blocked.keep(link)
         self._frontier.finished(page)
         if page.status > 0:
             if not link.hops.strip("R") and not link.previous:

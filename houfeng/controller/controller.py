@@ -10,8 +10,9 @@ from typing import Any
 from twisted.internet.defer import Deferred
 
 from houfeng.clock import Clock
-from houfeng.controller import control_socket, ending, order_changes
+from houfeng.controller import control_socket, delays, ending, order_changes
 from houfeng.controller.actions import Actions
+from houfeng.controller.blocked import BlockedLinks
 from houfeng.controller.completion import Completion
 from houfeng.controller.faults import PluginFaults
 from houfeng.controller.forbidden import Forbidden
@@ -47,6 +48,7 @@ from houfeng.order.model import CrawlOrder
 from houfeng.processors.chain import Chain
 from houfeng.processors.resources import Resources
 from houfeng.processors.write.warc import close_archive
+from houfeng.reasons import reason
 from houfeng.reporting import reports, why
 from houfeng.reporting.host_queues import host_queues
 from houfeng.reporting.left_behind import LeftBehind
@@ -87,6 +89,7 @@ class CrawlController:
         shard = self._shard = shard or Shard(folder)
         heartbeat = self._heartbeat = heartbeat or Heartbeat()
         attended, neighbours = neighbours is not None, neighbours or Neighbours()
+        self._neighbours = neighbours
         born, strategy = clock.now(), strategy_for(order)
         folder.create()
         shard.home.create()
@@ -135,7 +138,8 @@ class CrawlController:
         )
         stages = self._stages = Stages(overrides_for(order, strategy), chain, clock, neighbours)
         frontier.settle = Forbidden(stages, queues, recorder, clock).settle
-        completion = Completion(frontier, chain, recorder, left_behind, seeding, clock, self._is_full)
+        blocked = self._blocked = BlockedLinks(queues, neighbours, left_behind.note)
+        completion = Completion(frontier, chain, recorder, left_behind, seeding, blocked, clock, self._is_full)
         visits = self._visits = Visits(
             queues.hosts, stages, retries, completion, relay, neighbours, clock, suspects, loop.turn_soon
         )
@@ -153,7 +157,7 @@ class CrawlController:
         )  # fmt: skip
         self._periodic = Periodic(
             loop, state, shard, heartbeat, scheduler, statistics, running_time, recorder, client, runner, actions,
-            self._write_reports,
+            blocked, self._write_reports,
         )  # fmt: skip
         loop.on_turn = scheduler.turn
         state.watchers += [self._periodic.publish, loop.turn_soon]
@@ -207,12 +211,14 @@ class CrawlController:
         crashed = store.get(_CLEAN) == b"0"
         store.put(_CLEAN, b"0")
         self.seeding.adopt(self.order, self.scheduler.commit)
+        self._adopt_delays()
         self.queues.hosts.begin(self._clock.now(), (self._born, self.order.politeness.min_delay) if crashed else None)
         self.frontier.strategy.start()
         self.seeding.take_up_leftovers()
 
     def _start(self) -> None:
         self.prepare()
+        self._blocked.give_back(self.scheduler.commit)
         self._shard.start()
         self._actions.poll(settled_for=0)
         self._periodic.tick()
@@ -228,8 +234,17 @@ class CrawlController:
         self.scheduler.order, self._statistics.name = order, order.name
         self._stages.overrides = overrides_for(order, self.frontier.strategy)
         self.seeding.adopt(order, self.scheduler.commit)
+        self._adopt_delays()
         self.queues.hosts.begin(self._clock.now())
         self.loop.turn_soon()
+
+    def _adopt_delays(self) -> None:
+        queues, overrides = self.queues, self._stages.overrides
+        if delays.politeness_changed(self.order, queues.store):
+            self._neighbours.withdraw_delays()
+            delays.correct_rests(queues.hosts, queues.store, overrides, self._clock.now())
+            for visit in self._visits.under_way.values():
+                delays.correct_visit(visit, overrides)
 
     def _is_full(self) -> object:
         limits = self.order.limits
@@ -239,7 +254,8 @@ class CrawlController:
     def _commands(self) -> dict[str, Callable[..., Any]]:
         def hosts(limit: int = 100) -> list[dict[str, Any]]:
             self.scheduler.commit()
-            return host_queues(self.queues, int(limit))
+            holding = "a-connection" if self.frontier.holding_since is None else "better-link"
+            return host_queues(self.queues, int(limit), reason("a-resume" if self._state.paused else holding))
 
         return {
             "pause": self.pause,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from houfeng.controller.actions import Actions
+from houfeng.controller.blocked import BlockedLinks
 from houfeng.controller.loop import Loop
 from houfeng.controller.recorder import Recorder
 from houfeng.controller.run_state import RunState
@@ -40,6 +41,7 @@ class Periodic:
     _client: Client
     _runner: Runner
     _actions: Actions
+    _blocked: BlockedLinks
     _write_reports: Callable[[], None]
 
     def __post_init__(self) -> None:
@@ -62,7 +64,7 @@ class Periodic:
             self._watch_disk()
             self.publish()
             self._reports.renew()
-            if self._actions.poll():
+            if self._blocked.give_back(self._scheduler.commit) or self._actions.poll():
                 self._loop.turn_soon()
         if now - self._synced >= _SYNC_EVERY and not self._syncing.backlog:
             self._synced = now

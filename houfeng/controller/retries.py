@@ -9,7 +9,7 @@ from houfeng.cache import Bounded
 from houfeng.frontier.queues import Queues
 from houfeng.link import Link
 from houfeng.messages import Response
-from houfeng.order.model import Retry
+from houfeng.order.model import Politeness, Retry
 from houfeng.order.overrides import Site
 from houfeng.page import Page
 from houfeng.processors.prefetch.robots import stored_rules
@@ -27,13 +27,20 @@ _RETRIED = (408, 429, 500, 502, 503, 504, *range(520, 528), 530)  # the last are
 
 
 def politeness_delay(page: Page) -> float:
-    polite = page.site.politeness
+    delay = delay_after(page.site.politeness, page.duration, page.crawl_delay)
+    return max(delay, page.response.owed) if page.response else delay
+
+
+def delay_after(polite: Politeness, took: float, crawl_delay: float) -> float:
     return max(
-        polite.min_delay,
-        min(polite.max_delay, polite.delay_factor * page.duration),
-        min(polite.max_crawl_delay, page.crawl_delay),
-        page.response.owed if page.response else 0.0,
+        polite.min_delay, min(polite.max_delay, polite.delay_factor * took), min(polite.max_crawl_delay, crawl_delay)
     )
+
+
+def failure_of(page: Page) -> Reason:
+    if page.error:
+        return said(page.error)
+    return reason("cut-short") if 200 <= page.status < 300 else reason("answers", url=page.url, status=page.status)
 
 
 def retry_after(headers: dict[str, str]) -> float | None:
@@ -154,7 +161,7 @@ class Retries:
         """The host is at fault, not the link, which goes to the back of its equals and loses no try."""
         failures, has_worked = self._hosts.failed(link.host, "failures"), self._hosts.find(link.host).record.pages
         since = self._failing_since.setdefault(link.host, now)
-        cause = said(page.error) if page.error else reason("answers", url=page.url, status=page.status)
+        cause = failure_of(page)
         self._queues.dequeue(link)
         self._queues.enqueue(link)
         if failures < (site.retry.attempts * 3 // 2 if has_worked else site.retry.attempts):

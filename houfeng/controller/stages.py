@@ -5,6 +5,7 @@ from functools import partial
 
 from houfeng import status
 from houfeng.clock import Clock
+from houfeng.controller import blocked
 from houfeng.http.content import MAX_CONTENT
 from houfeng.job.neighbours import Neighbours
 from houfeng.messages import Response
@@ -36,6 +37,7 @@ class Stages:
         """Afterwards the page has a `status` if it is not to be fetched, or `needs` a prerequisite, or may go on."""
         if self._neighbours.blocks(page.url):
             page.skip("")
+            page.notes.append(blocked.NOTE)
         else:
             yield from self.chain.prefetch.steps(page, finishing)
         if needed := page.needs:

@@ -15,6 +15,7 @@ from houfeng.frontier.queues import Queues
 from houfeng.job.status import Hosts, Status, Totals
 from houfeng.losses import Loss
 from houfeng.reasons import reason, said
+from houfeng.reporting.host_queues import waits_for
 from houfeng.reporting.left_behind import LeftBehind
 
 
@@ -79,7 +80,8 @@ class Statistics:
             cause = reason("waiting-for-due")
             if wake == hosts.next_wake():
                 host = hosts.active[hosts.snoozed[0][1]]
-                cause = reason("waiting-for-host", said(host.record.reason or reason("politeness")), host=host.name)
+                cause = reason("waiting-for-host", waits_for(host.record), host=host.name)
+                status.idle_until = None if host.record.shared_with else status.idle_until
             status.become("running", cause)
         return status
 

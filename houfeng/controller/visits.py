@@ -7,9 +7,10 @@ from houfeng import status
 from houfeng.clock import Clock
 from houfeng.controller.completion import Completion
 from houfeng.controller.relay import Relay
-from houfeng.controller.retries import Retries, politeness_delay
+from houfeng.controller.retries import Retries, failure_of, politeness_delay
 from houfeng.controller.stages import Stages
 from houfeng.frontier.hosts import Hosts
+from houfeng.frontier.records import Rest
 from houfeng.job.neighbours import Neighbours
 from houfeng.link import Link
 from houfeng.page import Page
@@ -132,6 +133,7 @@ class Visits:
             if not page.again:
                 yield from stages.extract(page, finishing)
         if retries.postpones(page, link, page.site, self._clock.now()):
+            self._hosts.lent[link.host].record.failure = failure_of(page)
             return self._completion.postponed(page, link)
         if page.status > 0:
             if not early:
@@ -192,8 +194,12 @@ class Visits:
         """Take the right to fetch from the page's host, to which a robots.txt may have redirected."""
         foreign, now = page.host != visit.link.host, self._clock.now()
         wait = foreign and self._hosts.borrow(page.host, now)
-        if not wait and (wait := self._neighbours.claim(page.host)) and foreign:
-            self._hosts.give_back(page.host, now)
+        record = self._hosts.lent[visit.link.host].record
+        record.shared_with = ""
+        if not wait and (wait := self._neighbours.claim(page.host, politeness_delay(page))):
+            record.shared_with = self._neighbours.holder(page.host)
+            if foreign:
+                self._hosts.give_back(page.host, now)
         if wait:
             visit.wake = now + wait
         else:
@@ -213,6 +219,8 @@ class Visits:
         self.pages_under_way -= visit.is_page
         if asked := visit.asked:
             self._neighbours.release(asked.host, visit.delay or 0.0)
+            if visit.delay is not None:
+                hosts.lent[host].record.rest = Rest(visit.wake - visit.delay, asked.duration, asked.crawl_delay)
             if asked.host != host:
                 hosts.give_back(asked.host, max(visit.wake, self._clock.now() + hosts.lent[asked.host].record.delay))
         hosts.give_back(host, visit.wake, visit.delay)

@@ -211,7 +211,14 @@ class Hosts:
     def hold(self, name: str, until: float, reason: Reason, retire: bool = False) -> None:
         """Keep the host back. A job does not wait for one that is retired."""
         record = self.change(name).record
-        record.wake, record.reason, record.retired = until, reason, retire
+        record.wake, record.held, record.reason, record.retired = until, until, reason, retire
+
+    def rest_until(self, name: str, wake: float, delay: float) -> None:
+        """Its last politeness delay is replaced by another."""
+        host = self.change(name)
+        host.record.wake, host.record.delay = wake, delay
+        if host.twin:
+            self._rests.put(name, wake)
 
     def count(self, name: str, status: int, size: int, page: bool, unchanged: bool, step: int) -> None:
         """Add a line of crawl.log to the host's sums, or with a `step` of -1 take it out."""

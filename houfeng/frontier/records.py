@@ -90,6 +90,14 @@ class Parcel(msgspec.Struct, array_like=True, gc=False):
         return self.wording[1]
 
 
+class Rest(msgspec.Struct, array_like=True, gc=False):
+    """What a host's last politeness delay was worked out from."""
+
+    since: float
+    took: float  # the fetch before it
+    crawl_delay: float
+
+
 class HostRecord(msgspec.Struct, array_like=True, gc=False):
     queued: int = 0
     head: builtins.bytes = b""  # no queued rank is smaller
@@ -109,6 +117,10 @@ class HostRecord(msgspec.Struct, array_like=True, gc=False):
     not_modified: int = 0
     traps: dict[str, int] | None = None  # links refused, by kind of trap, in format 1
     witness: str = ""  # a page that it lately served, by which to tell an outage from broken URLs
+    rest: Rest | None = None
+    held: float = 0.0  # until when `reason` keeps it back
+    shared_with: str = ""  # the job for which it waits
+    failure: Reason | None = None  # of its last try that was put off
 
 
 read_entry = msgspec.msgpack.Decoder(Entry).decode

@@ -20,7 +20,7 @@ from houfeng.scope.urls import normalize, target_of
 from houfeng.storage import keys
 
 _NOTES = {"cutShort": "cut-short", "lenTrunc": "cut-short", "timeTrunc": "cut-short", "nofollow": "nofollow"}
-_NOTES |= {"unfinished": "unfinished", "renderCut": "render-cut", "challenge": "challenge"}
+_NOTES |= {"unfinished": "unfinished", "renderCut": "render-cut", "challenge": "challenge", "blockList": "block-list"}
 _RENDERING = {"rendered": "rendered", "notRendered": "not-rendered", "needsBrowser": "needs-browser"}
 
 

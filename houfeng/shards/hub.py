@@ -21,7 +21,7 @@ from houfeng.order.load import load_order
 from houfeng.order.model import CrawlOrder
 from houfeng.processors.write.warc import close_archive
 from houfeng.reasons import reason, said
-from houfeng.reporting import reports, why
+from houfeng.reporting import host_queues, reports, why
 from houfeng.shards import notes
 from houfeng.shards.merger import Merger
 from houfeng.shards.notes import HUB, Note, Orders
@@ -39,14 +39,21 @@ class Hub:
     """`local`: the shards are this supervisor's children, so one that stops by itself stops the job."""
 
     def __init__(
-        self, order: CrawlOrder, job: JobFolder, count: int, transport: Transport, local: bool, heartbeat: Heartbeat
+        self,
+        order: CrawlOrder,
+        job: JobFolder,
+        count: int,
+        transport: Transport,
+        local: bool,
+        heartbeat: Heartbeat,
+        paused: bool = False,
     ) -> None:
         self._order, self._job, self._local, self._heartbeat = order, job, local, heartbeat
         self._parts = [notes.part(job, index, count) for index in range(count)]
         self._merger = Merger(order, job, count)
         self._orders = Orders(decode(self._merger.store.get(_GIVEN) or encode([0] * count)))
         self._notes: dict[int, Note] = {}
-        self._loop, self._state = Loop(), RunState(_LAST_WAIT)
+        self._loop, self._state = Loop(), RunState(_LAST_WAIT, paused)
         self.call, self.stop = self._loop.call, self._state.stop
         self._courier = Courier(
             transport, HUB, self._loop, lambda: (Outgoing(self._note(), [], []), None), self._unpack
@@ -149,11 +156,23 @@ class Hub:
                 cause = reason("shard-paused", status.cause, shard=shard)
         if state.ending:
             whole.become("stopping", state.ending.cause)
+        elif self._local and len(self._notes) < len(self._parts):
+            whole.become("preparing", None)
         elif state.paused:
-            whole.become("pausing" if whole.hosts.lent else "paused", state.paused)
+            obeyed = not self._local or all(note.status.state == "paused" for note in self._notes.values())
+            whole.become("paused" if obeyed and not whole.hosts.lent else "pausing", state.paused)
         else:
+            if first := self._first_to_wake():
+                whole.idle_until, cause = first.idle_until, cause or first.cause
             whole.become("running", cause)
         return whole
+
+    def _first_to_wake(self) -> Status | None:
+        """Of the shards that wait, if none has anything else to do."""
+        busy = [note.status for note in self._notes.values() if not note.idle]
+        if not busy or not all(status.cause for status in busy):
+            return None
+        return min(busy, key=lambda status: status.idle_until or inf)
 
     def _wind_up(self) -> Status:
         self._heartbeat.stop()
@@ -184,6 +203,8 @@ class Hub:
         try:
             return [ask(part, command, **arguments) for part in self._parts]
         except NotRunning:
+            if self._local:
+                raise HoufengError("a worker is starting or stopping; ask again in a moment") from None
             raise HoufengError("not every shard runs on this machine; ask again once the job has stopped") from None
 
     def _commands(self) -> dict[str, Any]:
@@ -197,15 +218,22 @@ class Hub:
                 self._ask_all("reports")
             self._write_reports(self._status())
 
+        def resume() -> None:
+            self._state.resume()
+            for shard, note in self._notes.items():
+                if note.status.state == "paused" and note.status.cause != reason("with-the-job"):
+                    with suppress(NotRunning):
+                        ask(self._parts[shard], "resume")
+
         def fate(url: str) -> why.Fate:
             return why.weightiest(msgspec.convert(self._ask_all("fate", url=url), list[why.Fate]))
 
         return {
             "pause": lambda: self._state.pause(),
-            "resume": self._state.resume,
+            "resume": resume,
             "stop": self.stop,
             "reload": reload,
             "reports": write_reports,
             "why": lambda url: why.why(url, fate),
-            "hosts": lambda limit=100: [row for rows in self._ask_all("hosts", limit=limit) for row in rows][:limit],
+            "hosts": lambda limit=100: host_queues.merged(self._ask_all("hosts", limit=limit), limit),
         }

@@ -173,7 +173,7 @@ class Member(Shard):
 
     def _obey(self, orders: Orders) -> None:
         state, before, self._orders = self._ties.state, self._orders, orders
-        if before and orders.reloads != before.reloads:
+        if orders.reloads != (before.reloads if before else 0):
             self._ties.reload()
         if orders.paused and not state.paused:
             state.pause(_BY_HUB)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from houfeng.controller.process import crawler
 from houfeng.job.folder import JobFolder, replace_file
+from houfeng.job.neighbours import Neighbours
 from houfeng.shards import notes
 from houfeng.shards.hub import Hub
 from houfeng.shards.member import Member
@@ -18,7 +19,7 @@ def run_file(job: JobFolder) -> Path:
     return job.state / "run"
 
 
-def team(supervisor: Supervisor, count: int, server: str | None) -> list[Child]:
+def team(supervisor: Supervisor, count: int, server: str | None, neighbours: Neighbours | None = None) -> list[Child]:
     """The hub and, unless they are left to workers that join through `server`, the shards."""
     job = supervisor.folder
     for index in range(count):
@@ -36,10 +37,8 @@ def team(supervisor: Supervisor, count: int, server: str | None) -> list[Child]:
         replace_file(run_file(job), transport.run.encode(), sync=True)
     hub = Child(
         job,
-        lambda heartbeat: Hub(supervisor.current_order(), job, count, transport, server is None, heartbeat),
+        lambda beat: Hub(supervisor.current_order(), job, count, transport, server is None, beat, supervisor.paused),
         job.job_log,
     )
-    return [
-        hub,
-        *(crawler(supervisor, Member(job, index, count, transport)) for index in range(count) if server is None),
-    ]
+    members = (Member(job, index, count, transport) for index in range(count) if server is None)
+    return [hub, *(crawler(supervisor, member, neighbours=neighbours) for member in members)]

@@ -3,6 +3,7 @@
 Keys that belong to a host start with its bucket, so that a range of buckets can move to another shard:
 
     bucket a seen key             a link that failed for a passing reason, to be tried at the next start
+    bucket b seen key             a link that the daemon's block list kept from being fetched
     bucket e host \\0 seed         what was fetched there on the way from that seed
     bucket h host                 its HostRecord
     bucket l host \\0 kind         what was left behind there
