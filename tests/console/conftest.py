@@ -7,7 +7,7 @@ import pytest
 
 from tests.console.sites import road_news
 from tests.daemon.harness import PASSWORD, Served, order_text
-from tests.support.web import Site
+from tests.support.web import Site, links
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
@@ -45,6 +45,23 @@ def crawled(daemon, roads):
 
 
 @pytest.fixture
+def launch(daemon):
+    """Makes and starts a job, and waits for a state. Jobs that still run when the test ends are stopped."""
+    names = []
+
+    def start(name, *seeds, until="running", **sections):
+        daemon.create(name, order_text(*seeds, extract={"favicon": False}, **sections))
+        names.append(name)
+        daemon.act(name, "start")
+        return daemon.reach(name, until)
+
+    yield start
+    for name in names:
+        if (daemon.folder / name).exists() and "stop" in daemon.job(name)["actions"]:
+            daemon.act(name, "stop")
+
+
+@pytest.fixture
 def editable(daemon, crawled):
     """The same job, whose marks go when the test ends."""
     yield crawled
@@ -56,7 +73,7 @@ def visit(browser, daemon):
     """Opens a page. The test fails if a script throws, a policy is broken, or anything is asked of another server."""
     faults = []
 
-    def open_page(address, locale="en-GB", width=1280, **options):
+    def open_page(address, locale="en-GB", width=1280, daemon=daemon, **options):
         signed_in = {"username": "admin", "password": PASSWORD}
         size = {"width": width, "height": 800}
         context = browser.new_context(http_credentials=signed_in, locale=locale, viewport=size, **options)
@@ -72,3 +89,10 @@ def visit(browser, daemon):
     with ExitStack() as contexts:
         yield open_page
     assert not faults
+
+
+@pytest.fixture
+def endless():
+    """A site in which each page links to two new ones."""
+    with Site({"*": lambda request: links(f"/{len(site.requests)}a", f"/{len(site.requests)}b")}) as site:
+        yield site

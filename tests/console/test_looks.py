@@ -3,7 +3,7 @@ import re
 from houfeng.daemon.web.console import STATIC
 from tests.console.steps import expect, press
 
-TABS = ["overview", "findings", "map", "quake", "hosts", "why", "log", "order", "lists", "runs"]
+TABS = ["overview", "findings", "map", "quake", "hosts", "why", "log", "files", "changes", "order", "lists", "runs"]
 
 
 def test_language_and_theme_follow_the_browser_until_they_are_switched(visit, crawled):

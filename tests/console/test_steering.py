@@ -1,16 +1,7 @@
 import re
 
-import pytest
-
 from tests.console.steps import downloaded, expect, open_tab, press, retype, save, state
 from tests.daemon.harness import order_text, wait_for
-from tests.support.web import Site, links
-
-
-@pytest.fixture
-def endless():
-    with Site({"*": lambda request: links(f"/{len(site.requests)}a", f"/{len(site.requests)}b")}) as site:
-        yield site
 
 
 def test_a_job_is_watched_steered_and_deleted(visit, daemon, endless):
@@ -103,7 +94,7 @@ def test_edits_are_neither_lost_nor_overwritten_unasked(visit, daemon):
 
 def test_failures_are_told(visit, crawled):
     page = visit("jobs/no%2Fsuch%")
-    expect(page.locator("main")).to_have_text("there is no job named 'no/such%'")
+    expect(page.locator("main")).to_have_text("There is no job named 'no/such%'")
     page.get_by_role("link", name="Jobs").click()
     page.get_by_role("link", name="New job").click()
     page.get_by_label("Name", exact=True).fill("路网 2024")

@@ -3,7 +3,7 @@
 import hmac
 import json
 import time
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 import yaml
@@ -96,7 +96,7 @@ def test_a_failed_job_is_announced_even_across_an_outage_and_a_crash(tmp_path, m
     with Served(tmp_path, {"webhooks": [{"url": f"{hook.url}hook"}]}) as daemon:
         daemon.create("bad", order_text(hook.url))
         (tmp_path / "bad" / "order.yaml").write_text("seeds: [")
-        daemon.call("PUT", "/api/jobs/bad/schedule", {"every": 3600})
+        daemon.call("PUT", "/api/jobs/bad/schedule", {"next": datetime.now(UTC).isoformat(), "every": 3600})
         wait_for(lambda: len(daemon.get("/health")["warnings"]) == 2)
         daemon.kill()
         hook.routes["/hook"] = reply()

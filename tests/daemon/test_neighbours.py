@@ -68,6 +68,30 @@ def test_a_killed_job_gives_its_hosts_back(commons):
     take(commons, "example.org")
 
 
+def test_a_delay_holds_for_others_until_it_is_withdrawn_or_its_process_ends(commons, tmp_path):
+    other = DaemonNeighbours(Home(tmp_path), JobFolder(tmp_path / "other" / "run"))
+    asked, done = FORK.Semaphore(0), FORK.Semaphore(0)
+
+    def work():
+        for host in ("a.example", "b.example"):
+            other.withdraw_delays()
+            other.claim(host)
+            other.release(host, 30_000)
+            done.release()
+            asked.acquire()
+
+    (process := FORK.Process(target=work, daemon=True)).start()
+    done.acquire()
+    for host, go_on in (("a.example", done.acquire), ("b.example", process.join)):
+        assert commons.claim(host, 0) > 0
+        assert commons.holder(host) == "other"
+        asked.release()
+        go_on()
+        assert commons.claim(host, 600) > 0
+        assert commons.holder(host) == ""
+        assert commons.claim(host, 0) == 0
+
+
 @pytest.mark.parametrize(
     ("entry", "url", "blocked"),
     [
@@ -76,6 +100,13 @@ def test_a_killed_job_gives_its_hosts_back(commons):
         ("example.com", "http://example.com./a", True),
         ("example.com", "http://notexample.com/", False),
         ("www.example.com", "http://example.com/", True),
+        ("www.gov.cn", "http://www.gov.cn/a", True),
+        ("www.gov.cn", "http://sc.gov.cn/", False),
+        ("www.gov.cn", "http://www.sc.gov.cn/", False),
+        ("www.co.uk/a", "http://bbc.co.uk/a", False),
+        ("https://*.example.com/a", "http://b.example.com/a1", True),
+        ("example.com/a#top", "http://example.com/a", True),
+        ("[::1]", "http://[::1]:8080/", True),
         ("*.Example.COM  # asked on Monday", "http://a.b.example.com/", True),
         ("https://example.com/news/", "http://example.com/news/1", True),
         ("https://example.com/news/*", "http://example.com/sport/", False),
@@ -88,7 +119,14 @@ def test_block_list(entry, url, blocked):
     assert BlockList(entry).blocks(url) is blocked
 
 
-def test_a_block_list_with_a_bad_line_is_refused(tmp_path):
+@pytest.mark.parametrize(
+    "entry",
+    [
+        *("a.com, b.com", "a.com，b.com", "+a.com", "-a.com", "a.com/*.html", "*.a.*", "news*.a.com", "a.com*", "*"),
+        *("||a.com^", "^https?://a.com/", "a.com/x.pdf$", "0.0.0.0 a.com", "http://(com,a,", "ftp://a.com/"),
+    ],
+)
+def test_a_block_list_with_a_bad_line_is_refused(tmp_path, entry):
     with pytest.raises(HoufengError, match="line 2"):
-        write_blocklist(tmp_path / "list", "example.com\na.com, b.com\n")
+        write_blocklist(tmp_path / "list", f"example.com\n{entry}\n")
     assert not (tmp_path / "list").exists()

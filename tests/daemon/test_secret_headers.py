@@ -1,5 +1,9 @@
 """A secret header reaches the site, and no reply of the daemon."""
 
+import re
+
+import pytest
+
 from tests.daemon.harness import order_text
 from tests.support.web import Site, html
 
@@ -25,3 +29,32 @@ def test_an_order_may_not_name_a_program(served):
     served.create("program", order_text("http://example.org/"))
     text = order_text("http://example.org/", overrides=[{"host": "*", "browser": {"executable": "/bin/true"}}])
     assert "may not choose a program" in served.call("PUT", "/api/jobs/program/order", {"text": text}, status=422).text
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("crawler-beans.cxml", '<beans><bean><property name="password" value="hunter22"/></bean></beans>'),
+        ("crawler-beans.cxml", "<beans><bean><map><entry value='hunter22' key='user_pwd'/></map></bean></beans>"),
+        ("crawler-beans.cxml", "<beans><value>\nfetchHttp.httpProxyPassword=hunter22\n</value></beans>"),
+        ("order.xml", '<crawl-order><string name="password">hunter22</string></crawl-order>'),
+        ("login.xml", '<beans><property name="loginPassword">\n <value>hunter22</value></property></beans>'),
+        ("login.xml", '<beans><bean p:password="hunter22"/></beans>'),
+        ("more.cxml", '<property name="acceptHeaders"><list><value>X-Key: hunter22</value></list></property>'),
+        ("site.properties", "# secrets\r\ncredential.formItems[pass] = hunter22\r\n"),
+    ],
+)
+def test_a_password_in_a_heritrix_file_is_not_served(served, name, text):
+    served.call("POST", "/api/jobs", {"name": (job := f"secret-{len(served.get('/api/jobs'))}")})
+    served.call("PUT", f"/engine/job/{job}/jobdir/{name}", data=text)
+    shown = served.call("GET", f"/engine/job/{job}/jobdir/{name}").text
+    assert re.sub(r"houfeng-secret-\w{12}", "hunter22", shown) == text != shown
+    assert "hunter22" not in served.get(f"/api/jobs/{job}/order")["text"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_cookies_file_is_not_served_under_any_name(served, encoding):
+    served.call("POST", "/api/jobs", {"name": encoding})
+    cookies = "# Netscape HTTP Cookie File\n#HttpOnly_.example.org\tTRUE\t/\tFALSE\t0\tsid\thunter22\n"
+    served.call("PUT", f"/engine/job/{encoding}/jobdir/own/jar.dat", data=cookies.encode(encoding))
+    served.call("GET", f"/engine/job/{encoding}/jobdir/own/jar.dat", status=403)

@@ -41,6 +41,11 @@ def writable(job: Path, relative: str) -> Path:
     return path
 
 
+def is_kept(job: Path, path: Path) -> bool:
+    """Whether the daemon or a crawl wrote it."""
+    return bool(_KEPT.fullmatch(path.relative_to(job).parts[0]))
+
+
 def user_files(job: Path) -> list[PurePosixPath]:
     """The order and what goes with it: seed lists, dictionaries, lexicons, models, plug-ins."""
     found: list[Path] = []
@@ -50,13 +55,20 @@ def user_files(job: Path) -> list[PurePosixPath]:
     return sorted(PurePosixPath(path.relative_to(job)) for path in found if path.is_file() and not path.is_symlink())
 
 
-def tail(path: Path, count: int, containing: str = "") -> list[str]:
+def tail(path: Path, count: int) -> list[str]:
     """The last whole lines of a log, oldest first."""
+    return tail_from(path, count)[0]
+
+
+def tail_from(path: Path, count: int, containing: str = "", after: int = 0) -> tuple[list[str], int]:
+    """Those that begin at the offset `after` or later, and the offset at which they end."""
     try:
         with open(path, "rb") as file:
             size = file.seek(0, 2)
-            start = file.seek(max(0, size - (MAX_TAIL if containing else min(MAX_TAIL, 20_000 + 1000 * count))))
-            lines = file.read(size - start).decode(errors="replace").split("\n")[1 if start else 0 : -1]
+            after *= after <= size  # it has been rotated
+            start = file.seek(max(after, size - (MAX_TAIL if containing else min(MAX_TAIL, 20_000 + 1000 * count))))
+            data = file.read(size - start)
     except FileNotFoundError:
-        return []
-    return [line for line in lines if containing in line][-count:]
+        return [], 0
+    lines = data.decode(errors="replace").split("\n")[start != after : -1]
+    return [line for line in lines if containing in line][-count:], start + data.rfind(b"\n") + 1

@@ -12,22 +12,24 @@ import logging
 import shutil
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 
 from houfeng.archive.captures import index_parts
 from houfeng.archive.lineage import baseline_file, build_on
-from houfeng.controller.order_changes import check_resume, fixed_part
 from houfeng.daemon.errors import Conflict, NotFound
 from houfeng.daemon.home import Home, read_json, write_json
+from houfeng.daemon.jobs import checkpoints
+from houfeng.daemon.jobs.continuing import ended_at_limit, fixed_change, reached_limit
 from houfeng.daemon.jobs.files import ORDER_NAMES, RUN_NAME
 from houfeng.daemon.jobs.policy import Policy
 from houfeng.daemon.jobs.process import Process
+from houfeng.daemon.jobs.schedule import Schedule
 from houfeng.daemon.logs import rotating
 from houfeng.errors import HoufengError
 from houfeng.job.control import NotRunning, ask
@@ -35,21 +37,14 @@ from houfeng.job.folder import JobFolder
 from houfeng.job.status import Status, read_status
 from houfeng.order.model import CrawlOrder
 from houfeng.quake.corrections import Corrections
+from houfeng.reasons import said
 
 log = logging.getLogger(__name__)
 
 ENDED = ("stopped", "finished", "failed")
 PATIENCE = 60.0  # seconds that an action waits for a process to come up or to drain
 SAME_QUAKE = 600.0  # seconds by which two orders' event times may differ
-Seconds = Annotated[float, msgspec.Meta(ge=0, le=10 * 366 * 86400)]
-
-
-class Schedule(msgspec.Struct, forbid_unknown_fields=True):
-    """A launch that falls due while the last run is still going is skipped."""
-
-    next: Annotated[datetime, msgspec.Meta(tz=True)] | None = None  # the next launch; null = none
-    every: Seconds = 0.0  # between launches; 0 = launch once, at `next`
-    checkpoint_every: Seconds = 0.0  # while running; 0 = never
+MOST_WORKERS = 32
 
 
 class Record(msgspec.Struct):
@@ -62,6 +57,7 @@ class Record(msgspec.Struct):
     started: float = 0.0  # when its process was last started
     failure: str = ""  # why the daemon gave up on starting it
     schedule: Schedule = msgspec.field(default_factory=Schedule)
+    workers: int = 1
 
 
 class Job:
@@ -102,36 +98,64 @@ class Job:
             raise NotFound(f"{self.name} has not been launched yet")
         return run
 
+    def find_run(self, name: str) -> JobFolder | None:
+        """The run of that name; without a name, the latest, if there is one."""
+        if not name:
+            return self.run
+        path = self.path / name if RUN_NAME.fullmatch(name) else self.path if name == self.path.name else None
+        if path is None or not (path / "state").is_dir():
+            raise NotFound(f"{self.name} has no run {name!r}")
+        return JobFolder(path)
+
+    def named_run(self, name: str) -> JobFolder:
+        return self.find_run(name) or self.last_run()
+
+    def is_earlier(self, name: str) -> bool:
+        return bool(name) and self.named_run(name).path != self.last_run().path
+
     def runs(self) -> list[str]:
         return sorted(path.name for path in self.path.iterdir() if RUN_NAME.fullmatch(path.name))
 
     def checkpoints(self) -> list[Path]:
-        return sorted(self._checkpoints.glob("cp[0-9]*-*"))
+        return checkpoints.listed(self._checkpoints)
 
-    def status(self) -> Status:
-        """The latest run's own status, corrected for a process that is about to start or to exit."""
+    def status(self, name: str = "") -> Status:
+        """A run's own status. The latest one's is corrected for a process that is about to start or to exit."""
+        if self.is_earlier(name):
+            return read_status(self.named_run(name))
         record, run = self.record, self.run
         status = Status(self.name, "stopped") if run is None else read_status(run)
         if record.failure and status.state in ENDED:
-            status.state, status.reason = "failed", record.failure
+            status.become("failed", said(record.failure))
         elif status.state == "stopped" or (status.state in ENDED and status.updated < record.started):
             if record.wanted in ("running", "paused"):
-                status.state, status.reason, status.exit = "preparing", "", ""
+                status.become("preparing", None)
+                status.exit = ""
             elif record.wanted == "stopping" and self.process.is_alive():
-                status.state, status.reason = "stopping", ""
+                status.become("stopping", None)
         return status
 
     def is_active(self) -> bool:
         return self.status().state not in ENDED
 
-    def why(self, url: str) -> dict[str, Any]:
-        if self.is_active():
+    def why(self, url: str, name: str = "") -> dict[str, Any]:
+        if self.status(name).state not in ENDED:
             return self.ask("why", url=url)
         from houfeng.controller.explain import why
 
         with self.lock:  # a stopped run's store is opened, and its order loaded with no further check
-            self.policy.load(self.last_run().order, self.path)
-            return why(self.last_run(), url)
+            self.policy.load((run := self.named_run(name)).order, self.path)
+            return why(run, url)
+
+    def hosts(self, limit: int, name: str = "") -> list[dict[str, Any]]:
+        if (run := self.find_run(name)) is None or (state := self.status(name).state) == "preparing":
+            return []
+        if state not in ENDED:
+            return self.ask("hosts", limit=limit)
+        from houfeng.controller.explain import last_hosts
+
+        with self.lock:
+            return last_hosts(run, self.policy.load(run.order, self.path), limit)
 
     # Changing
 
@@ -169,7 +193,7 @@ class Job:
                 now += 1
             if checkpoint:
                 shutil.rmtree(draft := self.path / ".draft", ignore_errors=True)
-                shutil.copytree(known[checkpoint], draft, copy_function=_copy)
+                shutil.copytree(known[checkpoint], draft, copy_function=checkpoints.copy_file)
                 draft.rename(path)
             run = JobFolder(path)
             run.create()
@@ -186,12 +210,22 @@ class Job:
             self.start_process(paused, launches=self.record.launches + 1, last_launch=time.time())
 
     def start(self) -> None:
-        """Go on with the latest run if it was stopped or failed; else launch a new one."""
+        """Go on with the latest run if it was stopped, failed, or reached a limit since raised; else launch one."""
         with self.lock:
-            run = self.run
-            if run is None or run.path == self.path or self.status().state == "finished":
+            run, status = self.run, self.status()
+            raised = ended_at_limit(status) and not reached_limit(status, self.order())
+            if run is None or run.path == self.path or (status.state == "finished" and not raised):
                 return self.launch()
-            self.policy.hand_over(self._ready(), run)
+            self.go_on()
+
+    def go_on(self) -> None:
+        with self.lock:
+            order, run, status = self._ready(), self.last_run(), self.status()
+            if run.path == self.path:
+                raise Conflict(f"{self.name} was started by houfeng crawl; continue it there, or launch a new run")
+            if refusal := fixed_change(run, order) or (ended_at_limit(status) and reached_limit(status, order)):
+                raise Conflict(refusal)
+            self.policy.hand_over(order, run)
             self.note("Job resumed")
             self.start_process(paused=False)
 
@@ -199,7 +233,8 @@ class Job:
         wanted = "paused" if paused else "running"
         self.save(wanted=wanted, started=time.time(), failure="", built=True, launched_since_build=True, **changes)
         arguments = [str(self.home.path), str(self.last_run().path), msgspec.json.encode(self.policy).decode()]
-        self.process.start(arguments + ["--paused"] * paused, self.policy.environment())
+        arguments += [f"--workers={self.record.workers}", *["--paused"] * paused]
+        self.process.start(arguments, self.policy.environment())
 
     def pause(self) -> None:
         self._steer("pause", "paused", lambda state: state != "running")
@@ -234,7 +269,8 @@ class Job:
             run = self.last_run()
             if run.path == self.path:
                 raise Conflict(f"{self.name} was started by houfeng crawl; stop it before changing its order")
-            order = self.order()
+            if refusal := fixed_change(run, order := self.order()):
+                raise Conflict(refusal)
             self.ask("hosts", limit=1)  # once it answers, it is done writing the order that it started with
             before = self.policy.load(run.order, self.path)
             self.policy.hand_over(order, run)
@@ -246,40 +282,43 @@ class Job:
             self.note("Order applied")
 
     def restart(self) -> None:
-        """Go on in a new process, which reads the dictionaries and models afresh."""
+        """Go on in a new process, which takes the whole order and reads the dictionaries and models afresh."""
         with self.lock:
-            if self.record.wanted not in ("running", "paused"):
-                raise Conflict(f"{self.name} is stopping, or was started by houfeng crawl")
-            order = self.order()
-            check_resume(fixed_part(self.policy.load(self.last_run().order, self.path)), order)
-            self._drain()
-            self._await_process()
-            self.policy.hand_over(order, self.last_run())
-            self.note("Job restarted")
-            self.start_process(paused=self.record.wanted == "paused")
+            if refusal := fixed_change(self.last_run(), order := self.order()):
+                raise Conflict(refusal)
+            with self._interrupted():
+                self.policy.hand_over(order, self.last_run())
+                self.note("Job restarted")
 
     def checkpoint(self) -> str:
+        """Several workers have no moment in common but a stop, so they are stopped for as long as the copying takes."""
         with self.lock:
-            number = max((int(path.name[2:].partition("-")[0]) for path in self.checkpoints()), default=0) + 1
-            name = f"cp{number:05}-{_stamp(time.time())}"
-            self._checkpoints.mkdir(exist_ok=True)
-            for part in self._checkpoints.glob(".*.part"):  # of one that a crash cut short
-                shutil.rmtree(part, ignore_errors=True)
-            self.ask("checkpoint", timeout=3600, path=str(self._checkpoints / name))
-            self.note(f"CHECKPOINTED {name}")
-            return name
+            path, run = checkpoints.next_path(self._checkpoints, _stamp(time.time())), self.last_run()
+            if run.shard_count() == 1:
+                self.ask("checkpoint", timeout=3600, path=str(path))
+            else:
+                with self._interrupted():
+                    checkpoints.copy_stopped(run, path)
+            checkpoints.note_origin(path, run)
+            self.note(f"CHECKPOINTED {path.name}")
+            return path.name
 
     def plan(self, schedule: Schedule) -> None:
-        if 0 < schedule.every < 1 or 0 < schedule.checkpoint_every < 1:
-            raise HoufengError("an interval must be a second or more, or 0 for none")
-        if schedule.every and schedule.next is None:
-            schedule.next = datetime.now(UTC)
         with self.lock:
-            self.save(schedule=schedule)
+            self.save(schedule=schedule.replacing(self.record.schedule, self.record.last_launch))
+
+    def set_workers(self, count: int) -> None:
+        with self.lock:
+            if count != self.record.workers:
+                self.save(workers=count)
+                if self.record.wanted in ("running", "paused") and self.is_active():
+                    with self._interrupted():
+                        self.note("Job restarted")
 
     def ask(self, command: str, **arguments: Any) -> Any:
         """Send a command to the run, waiting for a process that is still starting."""
         deadline = time.monotonic() + PATIENCE
+        self.await_start(PATIENCE)
         while True:
             try:
                 return ask(self.last_run(), command, **arguments)
@@ -288,13 +327,25 @@ class Job:
                     raise Conflict(f"{self.name} is not running") from None
                 time.sleep(0.05)
 
-    def await_start(self) -> None:
-        _wait(lambda: self.status().state != "preparing" or not self.process.is_alive(), patience=10)
+    def await_start(self, patience: float = 10) -> None:
+        _wait(lambda: self.status().state != "preparing" or not self.process.is_alive(), patience)
 
     def await_exit(self) -> None:
         self._await_process()
         if self.record.wanted != "nothing":
             self.on_exit()
+
+    @contextmanager
+    def _interrupted(self) -> Iterator[None]:
+        """The run's process is gone meanwhile. Then a new one goes on with it."""
+        if self.record.wanted not in ("running", "paused"):
+            raise Conflict(f"{self.name} is stopping, or was started by houfeng crawl")
+        self._drain()
+        self._await_process()
+        try:
+            yield
+        finally:
+            self.start_process(paused=self.record.wanted == "paused")
 
     def _drain(self) -> None:
         _wait(lambda: self.process.drain() or not self.process.is_alive())
@@ -345,13 +396,6 @@ class Job:
 
 def _stamp(when: float) -> str:
     return datetime.fromtimestamp(when, UTC).strftime("%Y%m%d%H%M%S")
-
-
-def _copy(source: str, target: str) -> None:
-    """LevelDB's tables and a checkpoint's WARC files never change, so a copy may share them."""
-    from houfeng.storage.checkpoint import link_or_copy
-
-    (link_or_copy if source.endswith((".ldb", ".warc.gz")) else shutil.copy2)(source, target)
 
 
 def _wait(is_done: Callable[[], bool], patience: float = PATIENCE) -> bool:

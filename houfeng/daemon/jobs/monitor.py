@@ -4,9 +4,7 @@ import logging
 import threading
 import time
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-
-import msgspec
+from datetime import UTC, datetime
 
 from houfeng.daemon.alerts.announcer import announce_changes, announce_corrections, announce_results
 from houfeng.daemon.alerts.events import Events
@@ -41,8 +39,8 @@ class JobMonitor:
         self._expired = float("-inf")
         job.on_exit = self._conclude
 
-    def history(self) -> History:
-        run, held = self.job.run, self._history
+    def history(self, name: str = "") -> History:
+        run, held = self.job.find_run(name), self._history
         if run is None:
             return History()
         if held and held[0].path == run.path:
@@ -174,6 +172,4 @@ class JobMonitor:
             job.save(failure=f"the scheduled launch failed: {error}")
             job.note(job.record.failure, logging.ERROR)
             self._events.publish("job.failed", job.name, {"run": None, "reason": job.record.failure}, key=schedule.next)
-        step = timedelta(seconds=schedule.every)
-        following = schedule.next + step * ((datetime.now(UTC) - schedule.next) // step + 1) if step else None
-        job.save(schedule=msgspec.structs.replace(schedule, next=following))
+        job.save(schedule=schedule.following())

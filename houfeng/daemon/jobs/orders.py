@@ -9,8 +9,10 @@ import msgspec
 import yaml
 
 from houfeng.daemon.errors import Conflict
+from houfeng.daemon.jobs.continuing import fixed_change
 from houfeng.daemon.jobs.files import ORDER_NAMES, writable
 from houfeng.daemon.jobs.job import Job
+from houfeng.daemon.jobs.redaction import redacted_order
 from houfeng.errors import HoufengError
 from houfeng.job.folder import replace_file
 from houfeng.order.access import MAX_FILE_SIZE
@@ -19,6 +21,8 @@ from houfeng.order.model import CrawlOrder
 from houfeng.order.tree import Node, Source
 from houfeng.order.yaml_tree import read_yaml, write_yaml
 from houfeng.text.decode import file_encoding, read_text
+
+LONG_DELAY = 1800.0  # seconds, from which a delay is more likely mistyped than meant
 
 
 class Problem(msgspec.Struct):
@@ -35,7 +39,7 @@ class InvalidOrder(HoufengError):
 
 
 def read_order(job: Job) -> str:
-    return hide_secrets(read_text(job.order_file, MAX_FILE_SIZE), job.path)
+    return redacted_order(read_text(job.order_file, MAX_FILE_SIZE), job.path)
 
 
 def try_order(job: Job, text: str, notes: list[str] | None = None) -> CrawlOrder:
@@ -53,6 +57,21 @@ def try_order(job: Job, text: str, notes: list[str] | None = None) -> CrawlOrder
         except HoufengError as error:
             problem = Problem(_name_for(text), 0, "", str(error))
     raise InvalidOrder(problem)
+
+
+def cautions(job: Job, text: str, order: CrawlOrder) -> list[Problem]:
+    """What a valid order would do that its writer may not expect."""
+    found = []
+    if (run := job.run) and run.path != job.path and (change := fixed_change(run, order)):
+        found.append((change.partition(" ")[0], change))
+    delays = {
+        f"overrides[{n}].politeness": each.politeness.get("min_delay", 0) for n, each in enumerate(order.overrides)
+    }
+    for key, delay in ({"politeness": order.politeness.min_delay} | delays).items():
+        if delay >= LONG_DELAY:
+            span = f"{delay // 3600:.0f} h {delay % 3600 // 60:.0f} min"
+            found.append((f"{key}.min_delay", f"a host rests {span} after each fetch; half a second is written 500ms"))
+    return [Problem(_name_for(text), _line_of(text, key), key, message) for key, message in found]
 
 
 def save_order(job: Job, text: str) -> None:

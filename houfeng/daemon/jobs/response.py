@@ -13,6 +13,7 @@ from houfeng.daemon.jobs.files import ORDER_NAMES
 from houfeng.daemon.jobs.job import Job
 from houfeng.daemon.settings import Latitude, Longitude
 from houfeng.errors import HoufengError
+from houfeng.job.folder import JobFolder
 from houfeng.order.model import CrawlOrder
 from houfeng.quake.live import rewrite
 from houfeng.quake.records import zone_of
@@ -46,8 +47,8 @@ class EventForm(Struct, forbid_unknown_fields=True):
         return {key: value for key, value in keys.items() if key != "issuer"}
 
 
-def order_of(job: Job) -> CrawlOrder:
-    if (order := job.order()).event is None:
+def order_of(job: Job, run: JobFolder | None = None) -> CrawlOrder:
+    if (order := job.policy.load(run.order, job.path) if run else job.order()).event is None:
         raise NotFound(f"the order of {job.name} has no event")
     return order
 
@@ -89,10 +90,10 @@ def set_theme_words(job: Job, themes: dict[str, list[str]]) -> None:
         _apply(job, resume=False)
 
 
-def refresh_briefing(job: Job) -> None:
-    """Write the latest run's briefing again, if it follows an event, so that a decision is in it at once."""
-    if (run := job.run) and (run.reports / "rounds.jsonl").exists():
-        rewrite(_run_order(job), run)
+def refresh_briefing(job: Job, name: str = "") -> None:
+    """Write a run's briefing again, if it follows an event, so that a decision is in it at once."""
+    if (run := job.find_run(name)) and (run.reports / "rounds.jsonl").exists():
+        rewrite(job.policy.load(run.order, job.path), run)
 
 
 def _run_order(job: Job) -> CrawlOrder:

@@ -14,6 +14,7 @@ from houfeng.errors import HoufengError
 from houfeng.job.folder import JobFolder
 from houfeng.job.status import read_status
 from houfeng.launch import run_job
+from houfeng.reasons import said
 
 
 def main() -> int:
@@ -23,17 +24,21 @@ def main() -> int:
     parser.add_argument("policy", type=lambda text: msgspec.json.decode(text, type=Policy))
     parser.add_argument("--lock", type=int, required=True, help="the open, locked file that shows us alive")
     parser.add_argument("--paused", action="store_true")
+    parser.add_argument("--workers", type=int, default=1)
     args = parser.parse_args()
     os.write(args.lock, b"%d" % os.getpid())
     run = args.run
     try:
         order = args.policy.load(run.order, run.path.parent)
         args.policy.hand_over(order, run)
-        return run_job(order, run, neighbours=DaemonNeighbours(args.home, run), paused=args.paused)
+        return run_job(
+            order, run, workers=args.workers, neighbours=DaemonNeighbours(args.home, run), paused=args.paused
+        )
     except HoufengError as error:
         print(error, file=sys.stderr)
         if not run.is_running():
-            failed = msgspec.structs.replace(read_status(run), state="failed", reason=str(error), updated=time.time())
+            failed = msgspec.structs.replace(read_status(run), updated=time.time())
+            failed.become("failed", said(error))
             write_json(run.status, failed)
         return 2
 

@@ -1,7 +1,7 @@
 // Shows the page that the address names. A page is `async (route) => nodes`; `route.signal` ends when it is left.
 
 import { href, parse } from "./core/address.js";
-import { connection } from "./core/api.js";
+import { connection, get, repeat } from "./core/api.js";
 import { fill, h } from "./core/dom.js";
 import { language, setLanguage, t } from "./core/language.js";
 import { alertsPage } from "./pages/alerts.js";
@@ -17,6 +17,7 @@ const [bar, offline, main] = ["bar", "offline", "main"].map((id) => document.get
 const root = document.documentElement;
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 let visit = new AbortController();
+let timesLost = 0; // a page that lost the daemon while it was drawn is drawn again when the daemon is back
 
 async function show() {
   visit.abort();
@@ -28,8 +29,11 @@ async function show() {
   offline.textContent = t("The daemon does not answer. Trying again…");
   drawBar(section);
   main.ariaBusy = "true";
+  const lostBefore = timesLost;
   const content = await page(route).catch(failure);
   if (route.signal.aborted) return;
+  if (timesLost > lostBefore)
+    repeat(route.signal, 1, () => get(["templates"]).then(() => route.signal.aborted || show()));
   const focused = document.activeElement.id;
   fill(main, content);
   main.ariaBusy = "false";
@@ -78,7 +82,10 @@ function applyTheme() {
   dispatchEvent(new Event("themechange"));
 }
 
-connection.addEventListener("lost", () => (offline.hidden = false));
+connection.addEventListener("lost", () => {
+  timesLost++;
+  offline.hidden = false;
+});
 connection.addEventListener("found", () => (offline.hidden = true));
 systemDark.addEventListener("change", applyTheme);
 addEventListener("hashchange", () => show().then(() => scrollTo(0, 0)));

@@ -1,5 +1,6 @@
 """The console's files. Its pages may load nothing from elsewhere, and run no script or style written in line."""
 
+import json
 import mimetypes
 from collections import Counter
 from functools import cache
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from houfeng.daemon.errors import NotFound
 from houfeng.daemon.web.routes import Reply, Routes
+from houfeng.reasons import TEXTS
 
 routes = Routes()
 STATIC = Path(__file__).resolve().parents[1] / "static"
@@ -34,6 +36,12 @@ def place_labels() -> list[tuple[str, str, str | None, int, float, float]]:
             short = shorts.split()[0].rstrip("?") if shorts and level != "country" else name
             labels.append((level, short, english, parts[code], float(lon), float(lat)))
     return labels
+
+
+@routes.get("/core/reason-texts.js")
+def reason_texts() -> Reply:
+    """The English of each reason, as a module."""
+    return Reply(f"export const TEXTS = {json.dumps(TEXTS)};".encode(), "text/javascript; charset=utf-8")
 
 
 @routes.get("/{path}")

@@ -15,6 +15,7 @@ from houfeng.daemon.jobs.labels import correct, read_labels, set_label
 from houfeng.daemon.jobs.response import refresh_briefing
 from houfeng.daemon.jobs.retraining import Applied, Trial, apply_model, try_model
 from houfeng.daemon.web.routes import JSON, Reply, Routes
+from houfeng.daemon.web.shapes import RunName
 from houfeng.findings.export import write_findings
 from houfeng.findings.features import grouped
 from houfeng.findings.index import Dated, FindingsIndex, Sort
@@ -117,31 +118,32 @@ def search(
     sort: Sort = "newest",
     offset: Annotated[int, Meta(ge=0)] = 0,
     limit: Annotated[int, Meta(ge=0, le=1000)] = 20,
+    run: RunName = "",
 ) -> Findings:
-    """Search the latest run's findings."""
-    if (run := job.run) is None:
+    """Search a run's findings."""
+    if (folder := job.find_run(run)) is None:
         return Findings(0, [], {})
-    results = FindingsIndex(run).search(sort=sort, offset=offset, limit=limit, **filters.keywords())
+    results = FindingsIndex(folder).search(sort=sort, offset=offset, limit=limit, **filters.keywords())
     return Findings(results.total, [_shown(without_text(one)) for one in results.records], results.counts)
 
 
 @routes.get("/api/jobs/{job}/findings/{id}")
-def get_finding(job: Job, id: str) -> Finding:
+def get_finding(job: Job, id: str, run: RunName = "") -> Finding:
     """One finding, with its whole text."""
-    return _shown(_finding(job, id))
+    return _shown(_finding(job, id, run))
 
 
 @routes.get("/api/jobs/{job}/findings/{id}/snapshot")
-def snapshot(job: Job, id: str) -> Snapshot:
+def snapshot(job: Job, id: str, run: RunName = "") -> Snapshot:
     """The archived page, as plain text."""
     from houfeng.archive.locator import original_of
     from houfeng.inputs.warc import read_response
 
-    where, run = (finding := _finding(job, id)).get("warc"), job.last_run()
-    if where and where["file"].startswith(("..", "warcs/kept-")) and (found := original_of(run, finding["url"])):
+    where, folder = (finding := _finding(job, id, run)).get("warc"), job.named_run(run)
+    if where and where["file"].startswith(("..", "warcs/kept-")) and (found := original_of(folder, finding["url"])):
         page = read_response(*found)
         page.url = finding["url"]
-    elif where and (path := inside(run.path, where["file"])).is_file():
+    elif where and (path := inside(folder.path, where["file"])).is_file():
         page = read_response(path, where["offset"])
     else:
         raise NotFound("this page is not in the job's archive")
@@ -152,27 +154,28 @@ def snapshot(job: Job, id: str) -> Snapshot:
 
 
 @routes.put("/api/jobs/{job}/findings/{id}/label")
-def put_label(job: Job, id: str, body: Label) -> Label:
+def put_label(job: Job, id: str, body: Label, run: RunName = "") -> Label:
     """Mark a finding right or wrong. One that is wrong leaves the job's briefing."""
-    set_label(job, finding := _finding(job, id), body.right)
+    set_label(job, finding := _finding(job, id, run), body.right)
     if (finding.get("mark") == "wrong") != (body.right is False):
-        refresh_briefing(job)
+        for name in {run, ""}:
+            refresh_briefing(job, name)
     return body
 
 
 @routes.put("/api/jobs/{job}/findings/{id}/correction")
-def put_correction(job: Job, id: str, body: Correction) -> Finding:
+def put_correction(job: Job, id: str, body: Correction, run: RunName = "") -> Finding:
     """Correct a finding's name or place. Searches, the map and exports then give the corrected one."""
     given = {key: value for key in ("name", "place") if (value := getattr(body, key)) is not UNSET}
-    correct(job, _finding(job, id), given, body.coordinates)
-    return _shown(without_text(_finding(job, id)))
+    correct(job, _finding(job, id, run), given, body.coordinates)
+    return _shown(without_text(_finding(job, id, run)))
 
 
 @routes.get("/api/jobs/{job}/map")
-def spots(job: Job, filters: Filters) -> Spots:
+def spots(job: Job, filters: Filters, run: RunName = "") -> Spots:
     """What the map shows: the features and sightings that pass the filters and have a point, newest first."""
-    found = Spots([], 0)
-    for record in grouped(FindingsIndex(job.run).current(**filters.keywords()) if job.run else ()):
+    found, folder = Spots([], 0), job.find_run(run)
+    for record in grouped(FindingsIndex(folder).current(**filters.keywords()) if folder else ()):
         if (key := correctable(record)) and record[key].get("coordinates"):
             found.spots.append(_shown({name: record[name] for name in _OF_A_SPOT if name in record}))
         else:
@@ -208,20 +211,21 @@ def export(
     format: Literal["csv", "jsonl", "geojson"] = "geojson",
     group: bool = False,
     sort: Sort = "found",
+    run: RunName = "",
 ) -> Reply:
     """The findings that pass the filters, as `houfeng export` writes them. GeoJSON holds those that have a place.
     `group` gives one record for each feature, with its history."""
-    run = job.run
+    folder = job.find_run(run)
     file = tempfile.TemporaryFile(dir=job.home.scratch)  # noqa: SIM115 - the reply closes it
-    records = FindingsIndex(run).current(sort=sort, **filters.keywords()) if run else iter(())
+    records = FindingsIndex(folder).current(sort=sort, **filters.keywords()) if folder else iter(())
     write_findings(grouped(records) if group else records, format, file)
-    return Reply(file, _EXPORTS[format]).named(f"{job.name}.{format}")
+    return Reply(file, _EXPORTS[format]).named(f"{job.name}{f'-{run}' * bool(run)}.{format}")
 
 
 @routes.get("/api/jobs/{job}/briefing/{name}", produces="*/*")
-def briefing(job: Job, name: str, inline: bool = False) -> Reply:
+def briefing(job: Job, name: str, inline: bool = False, run: RunName = "") -> Reply:
     """The current briefing.html, briefing.docx or report.json. `inline` lets a frame show it, with scripts off."""
-    path = job.last_run().reports / "briefing" / name
+    path = job.named_run(run).reports / "briefing" / name
     if name not in _BRIEFINGS or not path.exists():
         raise NotFound(f"{job.name} has no {name} yet")
     reply = Reply.file(path, _BRIEFINGS[name])
@@ -229,8 +233,8 @@ def briefing(job: Job, name: str, inline: bool = False) -> Reply:
     return reply if inline else reply.named(f"{job.name}-{name}")
 
 
-def _finding(job: Job, identity: str) -> dict[str, Any]:
-    if (finding := FindingsIndex(job.last_run()).get(identity)) is None:
+def _finding(job: Job, identity: str, run: str) -> dict[str, Any]:
+    if (finding := FindingsIndex(job.named_run(run)).get(identity)) is None:
         raise NotFound(f"{job.name} has no finding {identity!r}")
     return finding
 

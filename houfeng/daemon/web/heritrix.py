@@ -15,15 +15,15 @@ from urllib.parse import quote
 from houfeng.daemon.daemon import Daemon
 from houfeng.daemon.errors import Conflict, NotFound, Refused
 from houfeng.daemon.jobs import orders
-from houfeng.daemon.jobs.files import ORDER_NAMES, inside
+from houfeng.daemon.jobs.files import ORDER_NAMES, inside, is_kept
 from houfeng.daemon.jobs.job import Job
+from houfeng.daemon.jobs.redaction import SETTINGS_FILES, holds_cookies, redacted_order, redacted_settings
 from houfeng.daemon.jobs.templates import write_template
 from houfeng.daemon.web.heritrix_views import REPORTS, as_xml, engine_view, job_url, job_view
 from houfeng.daemon.web.routes import JSON, TEXT, Call, Reply, Routes
 from houfeng.errors import HoufengError
 from houfeng.order import secrets
 from houfeng.order.access import MAX_FILE_SIZE
-from houfeng.order.load import hide_secrets
 from houfeng.text.decode import read_text
 
 log = logging.getLogger(__name__)
@@ -107,9 +107,12 @@ def get_file(job: Job, call: Call, path: str = "") -> Reply:
     target = inside(job.path, re.sub(r"^latest(/+|$)", "", path) if is_in_place else path)
     if target.name.startswith((secrets.FILE_NAME, ".draft-")):
         raise Refused(f"{target.name} may hold secrets, and is not served")
-    if target.name.removesuffix(".old") in ORDER_NAMES and target.is_file():
+    name, is_own = target.name.removesuffix(".old"), target.is_file() and not is_kept(job.path, target)
+    if is_own and holds_cookies(target):
+        raise Refused(f"{target.name} may hold secrets, and is not served")
+    if (name in ORDER_NAMES and target.is_file()) or (is_own and name.lower().endswith(SETTINGS_FILES)):
         text = read_text(target, MAX_FILE_SIZE)
-        if (hidden := hide_secrets(text, job.path)) != text:
+        if (hidden := (redacted_order if name in ORDER_NAMES else redacted_settings)(text, job.path)) != text:
             return Reply(orders.encode(hidden), TEXT)
     if not target.is_dir():
         return Reply.file(target, _BINARY.get(target.suffix, TEXT))

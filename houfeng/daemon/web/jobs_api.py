@@ -1,26 +1,22 @@
 """JSON routes that make, steer and watch jobs."""
 
-from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 
 from houfeng.daemon.daemon import Daemon
-from houfeng.daemon.errors import Conflict
-from houfeng.daemon.jobs.blocklist import read_blocklist, write_blocklist
-from houfeng.daemon.jobs.files import tail
-from houfeng.daemon.jobs.history import Point
-from houfeng.daemon.jobs.job import Job, Schedule
+from houfeng.daemon.jobs.blocklist import BlockList, read_blocklist, write_blocklist
+from houfeng.daemon.jobs.job import MOST_WORKERS, Job
 from houfeng.daemon.jobs.orders import as_yaml
 from houfeng.daemon.jobs.response import EventForm, write_order
+from houfeng.daemon.jobs.schedule import Schedule
 from houfeng.daemon.jobs.templates import Template, templates, write_template
 from houfeng.daemon.web.routes import Routes
-from houfeng.daemon.web.shapes import Action, JobView, Text, describe
+from houfeng.daemon.web.shapes import Action, JobView, RunName, Text, describe
 from houfeng.errors import HoufengError
+from houfeng.scope.urls import normalize
 
 routes = Routes()
-Limit = Annotated[int, Meta(ge=1, le=10_000)]
 
 
 class NewJob(Struct, forbid_unknown_fields=True):
@@ -38,38 +34,26 @@ class NewJob(Struct, forbid_unknown_fields=True):
 
 
 class Command(Struct, forbid_unknown_fields=True):
-    """`start` goes on with a stopped or failed run, else launches. `launch` begins a new run, from `checkpoint` if
-    that is given. `reload` applies the order's file to the run in progress."""
+    """`start` goes on with a run that was stopped, failed, or reached a limit since raised; else it launches.
+    `continue` never launches. `launch` begins a new run, from `checkpoint` if that is given. `reload` applies the
+    order's file to the run in progress, and `restart` does so in a new process, which can take more changes."""
 
     action: Action
     checkpoint: str | None = None
     paused: bool = False  # for `launch`
 
 
-class HostQueue(Struct):
-    host: str
-    state: str  # ready, snoozed, lent or retired
-    queued: int
-    pages: int
-    until: float | None = None  # seconds since the epoch
-    reason: str | None = None
-    next: str | None = None  # its best URL
+class Workers(Struct, forbid_unknown_fields=True):
+    count: Annotated[int, Meta(ge=1, le=MOST_WORKERS)]
 
 
-class Why(Struct):
+class Trial(Struct, forbid_unknown_fields=True):
+    text: str  # a block list, which need not be saved
     url: str
-    state: str
-    text: str
-    path: list[str]  # the URLs by which it was found, from the seed on
 
 
-class Log(Struct):
-    lines: list[str]  # oldest first
-
-
-class Copies(Struct):
-    runs: list[str]
-    checkpoints: list[str]
+class Blocking(Struct):
+    line: int | None  # that blocks the URL
 
 
 @routes.get("/api/templates")
@@ -101,9 +85,9 @@ def create_job(daemon: Daemon, body: NewJob) -> JobView:
 
 
 @routes.get("/api/jobs/{job}")
-def get_job(job: Job) -> JobView:
+def get_job(job: Job, run: RunName = "") -> JobView:
     """A job and its status."""
-    return describe(job)
+    return describe(job, run)
 
 
 @routes.delete("/api/jobs/{job}")
@@ -120,50 +104,23 @@ def act(job: Job, body: Command) -> JobView:
     elif body.checkpoint or body.paused:
         raise HoufengError("`checkpoint` and `paused` go with the action `launch` only")
     else:
-        getattr(job, body.action)()
+        getattr(job, "go_on" if body.action == "continue" else body.action)()
     return describe(job)
 
 
 @routes.put("/api/jobs/{job}/schedule")
 def set_schedule(job: Job, body: Schedule) -> JobView:
-    """Launch at `next` and then each `every` seconds. With `every` alone, the first launch is now."""
+    """Launch at `next` and then each `every` seconds. Without `next`, the first launch is one interval from now.
+    A `next` that has passed is moved on by whole intervals."""
     job.plan(body)
     return describe(job)
 
 
-@routes.get("/api/jobs/{job}/history")
-def history(daemon: Daemon, job: Job, span: Literal["recent", "run"] = "recent") -> list[Point]:
-    """Rate and harvest over the last five minutes, or over the whole run, in up to 300 points."""
-    return daemon.monitor(job).history().points(whole=span == "run")
-
-
-@routes.get("/api/jobs/{job}/hosts")
-def hosts(job: Job, limit: Limit = 100) -> list[HostQueue]:
-    """The frontier: host queues, best first. Empty while the job is not running."""
-    queues: list[Any] = []
-    with suppress(Conflict):
-        queues = job.ask("hosts", limit=limit) if job.status().state != "preparing" else []
-    return msgspec.convert(queues, list[HostQueue])
-
-
-@routes.get("/api/jobs/{job}/why")
-def why(job: Job, url: str) -> Why:
-    """What became of a URL, and by what path it was found."""
-    return msgspec.convert(job.why(url), Why)
-
-
-@routes.get("/api/jobs/{job}/log")
-def log(job: Job, name: Literal["crawl", "job", "alerts"] = "crawl", limit: Limit = 100, q: str = "") -> Log:
-    """The end of crawl.log, of the daemon's log of the job, or of the run's warnings. `q` searches the last 4 MB."""
-    run = job.run
-    path = job.log if name == "job" else run and (run.crawl_log if name == "crawl" else run.job_log)
-    return Log(tail(path, limit, q) if path else [])
-
-
-@routes.get("/api/jobs/{job}/runs")
-def runs(job: Job) -> Copies:
-    """The job's runs and checkpoints, oldest first. Their files are under /engine/job/{job}/jobdir/."""
-    return Copies(job.runs(), [path.name for path in job.checkpoints()])
+@routes.put("/api/jobs/{job}/workers")
+def set_workers(job: Job, body: Workers) -> JobView:
+    """Crawl in so many processes, each with its share of the hosts. A running job is restarted."""
+    job.set_workers(body.count)
+    return describe(job)
 
 
 @routes.get("/api/blocklist")
@@ -172,8 +129,16 @@ def get_blocklist(daemon: Daemon) -> Text:
     return Text(read_blocklist(daemon.home.blocklist))
 
 
+@routes.post("/api/blocklist/trial")
+def try_blocklist(body: Trial) -> Blocking:
+    """Which line of a block list would block a URL. Nothing is saved."""
+    if not (url := normalize(body.url.strip())):
+        raise HoufengError(f"{body.url!r} is no http or https URL")
+    return Blocking(BlockList(body.text).line_blocking(url))
+
+
 @routes.put("/api/blocklist")
 def put_blocklist(daemon: Daemon, body: Text) -> Text:
-    """Replace the block list. Running jobs obey it within a second."""
+    """Replace the block list. Running jobs obey it within a second, and queue again what it no longer blocks."""
     write_blocklist(daemon.home.blocklist, body.text)
     return body

@@ -8,7 +8,7 @@ import msgspec
 
 from houfeng import __version__
 from houfeng.daemon.alerts.events import Event
-from houfeng.daemon.web import alerts_api, findings_api, jobs_api, monitoring, orders_api, quake_api
+from houfeng.daemon.web import alerts_api, findings_api, jobs_api, monitoring, orders_api, quake_api, runs_api
 from houfeng.daemon.web.routes import JSON, Reply, Route, Routes
 from houfeng.daemon.web.shapes import Error
 from houfeng.daemon.web.stream import STREAM
@@ -20,7 +20,7 @@ second. `deleted` carries {"job": name}. `findings`, `briefing`, `job.finished`,
 
 
 def described() -> list[Route]:
-    modules = (jobs_api, orders_api, findings_api, quake_api, alerts_api, monitoring)
+    modules = (jobs_api, runs_api, orders_api, findings_api, quake_api, alerts_api, monitoring)
     return [*(route for module in modules for route in module.routes), *routes]
 
 

@@ -21,6 +21,7 @@ class Verdict(Struct):
     valid: bool
     problems: list[Problem]
     notes: list[str]  # what of a Heritrix order is not carried over
+    cautions: list[Problem] = []  # of a valid order: a change that the latest run cannot take, or a very long delay
 
 
 class Saved(Struct):
@@ -39,10 +40,10 @@ def check_order(job: Job, body: Text) -> Verdict:
     """What is wrong with an order, or not allowed here. Nothing is saved."""
     notes: list[str] = []
     try:
-        orders.try_order(job, body.text, notes)
+        order = orders.try_order(job, body.text, notes)
     except InvalidOrder as error:
         return Verdict(False, error.problems, notes)
-    return Verdict(True, [], notes)
+    return Verdict(True, [], notes, orders.cautions(job, body.text, order))
 
 
 @routes.put("/api/jobs/{job}/order")

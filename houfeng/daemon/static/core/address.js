@@ -8,9 +8,11 @@ export function parse() {
   return { path, query: Object.fromEntries(searchParams) };
 }
 
-/** `a/b?c=d`, with each part escaped and empty values left out. */
+/** `a/b?c=d`, with each part escaped and empty values left out. Within a job, the run that is shown stays chosen. */
 export function encode(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== "" && value != null);
+  const here = parse();
+  const run = path[0] === "jobs" && path[1] && path[1] === here.path[1] ? here.query.run : "";
+  const given = Object.entries({ run, ...query }).filter(([, value]) => value !== "" && value != null);
   return path.map(encodeURIComponent).join("/") + (given.length ? `?${new URLSearchParams(given)}` : "");
 }
 

@@ -10,6 +10,9 @@ export const connection = new EventTarget();
 export const locate = (path) => new URL(path, location.origin + location.pathname).href;
 export const url = (path, query) => locate(`api/${encode(path, query)}`);
 
+/** A file in a job's folder. */
+export const file = (job, path) => locate(encode(["engine", "job", job, "jobdir", ...path.split("/")]));
+
 export const get = (path, query) => call("GET", url(path, query));
 export const post = (path, body) => call("POST", url(path), body);
 export const put = (path, body) => call("PUT", url(path), body);
@@ -38,9 +41,9 @@ export async function repeat(signal, seconds, step) {
 /** A function that asks and then shows the answer, unless it was called again in the meantime. */
 export function newest(ask, show, fail) {
   let calls = 0;
-  return async () => {
+  return async (...given) => {
     const call = ++calls;
-    const [handle, outcome] = await ask().then(
+    const [handle, outcome] = await ask(...given).then(
       (answer) => [show, answer],
       (error) => [fail, error],
     );

@@ -50,8 +50,6 @@ export const CHINESE = {
   "This job has unsaved changes": "此任务有未保存的修改",
   "The job would run as it was last saved.": "任务将按上次保存的内容运行。",
   "Begin a new run of {name}?": "重新运行 {name}？",
-  "The console will show the new run. The last one stays on disk.":
-    "控制台将显示新一次运行，上一次的数据仍保留在磁盘上。",
 
   // A new job
   "New job": "新建任务",
@@ -113,8 +111,6 @@ export const CHINESE = {
   "Resting between fetches": "处于两次抓取之间",
   "Over quota, or given up": "配额用完或已放弃",
   "No host has URLs queued.": "没有主机有排队的网址。",
-  "The job is not running": "任务未在运行",
-  "Host queues are shown while it runs or is paused.": "任务运行或暂停时才显示主机队列。",
   URL: "网址",
   "Why was a URL fetched, or why not?": "某个网址为什么抓了，或为什么没抓？",
   "Paste one to see its fate, and the path from its seed.": "粘贴网址，查看它的处理结果和从种子到它的路径。",
@@ -255,15 +251,11 @@ export const CHINESE = {
     "CSV：类别、对象、强度，以及用 | 分隔的词语。保存后，任务将使用自己的副本。",
   "CSV: role, and words with | between them. Saving gives the job its own copy.":
     "CSV：角色，以及用 | 分隔的词语。保存后，任务将使用自己的副本。",
-  "One a line. example.com blocks that site and all under it; example.com/news/ blocks a prefix. Every job obeys at once.":
-    "每行一条。example.com 屏蔽该网站及其子域名；example.com/news/ 屏蔽该前缀。对所有任务立即生效。",
 
   // Runs
   Schedule: "定时",
   "Next launch": "下次启动",
-  "By this browser's clock.": "按本浏览器的时区。",
   "Hours between launches": "启动间隔（小时）",
-  "With no next launch, the first is now.": "若不填下次启动时间，则立即启动第一次。",
   "Hours between checkpoints": "检查点间隔（小时）",
   Checkpoints: "检查点",
   "Launch from here": "从此处启动",
@@ -280,17 +272,3 @@ export const CHINESE = {
   Delivered: "已送达",
   Dropped: "已丢弃",
 };
-
-/** What the daemon says of corrections and retraining. */
-export const FINDING_SENTENCES = [
-  [/^(.+) may be (.+); write which$/, "“$1”可能是：$2。请写明是哪一个"],
-  [/^(.+) is not in the gazetteer.*/, "地名库中没有“$1”。请以所在的县或市开头，或填写坐标"],
-  [/^give the longitude .*/, "请先写经度（-180 至 180），再写纬度（-90 至 90）"],
-  [/^coordinates need a place.*/, "填写坐标时也要填写地点"],
-  [
-    /^(\d+) different findings are marked right and (\d+) wrong; at least (\d+) of each are needed/,
-    "现有 $1 条不同的结果标为正确、$2 条标为错误；两种各需至少 $3 条",
-  ],
-  [/^this job has no classifier to retrain.*/, "此任务没有可重新训练的分类器"],
-  [/^that is not the classifier of the last trial.*/, "分类器已被重新训练过；请再训练一次"],
-];

@@ -33,6 +33,13 @@ export function dateTime(when, offset = localOffset(when)) {
   return new Date((when + offset) * 1000).toISOString().slice(0, 19).replace("T", " ");
 }
 
+/** When a run or checkpoint was made, by the 14 digits that end its name. A name without them is given as it is. */
+export function startOf(name) {
+  const digits = name.match(/(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)$/);
+  const when = digits && moment(`${digits.slice(1, 4).join("-")}T${digits.slice(4).join(":")}Z`);
+  return when ? dateTime(when) : name;
+}
+
 /** An ISO day or time to the minute, left in its source's own zone. */
 export const asWritten = (iso) => (iso ?? "").slice(0, 16).replace("T", " ");
 

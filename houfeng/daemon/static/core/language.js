@@ -2,8 +2,9 @@
 
 import { CHINESE } from "./chinese.js";
 import { QUAKE } from "./chinese-quake.js";
+import { RUNS } from "./chinese-runs.js";
 
-export const PHRASES = { ...QUAKE, ...CHINESE };
+export const PHRASES = { ...QUAKE, ...RUNS, ...CHINESE };
 
 const preferred = navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => ["zh", "en"].includes(code));
 export let language = localStorage.language ?? preferred ?? "en";

@@ -3,15 +3,22 @@
 import { href } from "../core/address.js";
 import * as api from "../core/api.js";
 import { h, update } from "../core/dom.js";
-import { number, upcoming } from "../core/format.js";
+import { duration, number, upcoming } from "../core/format.js";
 import { t } from "../core/language.js";
-import { sentence } from "../core/sentences.js";
+import { reasoning } from "../core/sentences.js";
 import { term } from "../core/terms.js";
 import { empty } from "../parts/notices.js";
 import { isActive } from "../parts/steering.js";
 import { badge, table, tile } from "../parts/widgets.js";
 
 const LIMIT = 200;
+
+function waitsFor({ cause, delay }) {
+  const isDelay = ["politeness", "crawl-delay"].includes(cause?.code) && delay >= 1;
+  return (
+    cause && [reasoning(cause), isDelay && h("small.note", t("{delay} after each fetch", { delay: duration(delay) }))]
+  );
+}
 
 export async function hostsTab({ name, job, watch, signal }) {
   const [tiles, list] = [h("div.tiles"), h("div.card.flush")];
@@ -33,15 +40,19 @@ export async function hostsTab({ name, job, watch, signal }) {
     [t("State"), (host) => badge(host.state)],
     [t("Queued"), (host) => number(host.queued), "number"],
     [t("Pages"), (host) => number(host.pages), "number"],
-    [t("Waits for"), (host) => sentence(host.reason), "text"],
+    [t("Waits for"), waitsFor, "text"],
     [t("Until"), (host) => host.until && upcoming(host.until), "time"],
   ];
 
+  const version = () => (isActive(job) ? null : `${job.run} ${job.status.updated}`);
+  let shown; // the version of a run that has ended, whose hosts stay as they are
+
   async function refresh() {
+    const asked = version();
+    if (asked && asked === shown) return;
     const hosts = await api.get(["jobs", name, "hosts"], { limit: LIMIT });
-    const none = isActive(job)
-      ? empty(t("No host has URLs queued."))
-      : empty(t("The job is not running"), t("Host queues are shown while it runs or is paused."));
+    shown = asked;
+    const none = empty(job.run ? t("No host has URLs queued.") : t("Not launched yet"));
     tiles.hidden = !isActive(job);
     update(
       tiles,

@@ -4,9 +4,12 @@
 import { go, href } from "../core/address.js";
 import * as api from "../core/api.js";
 import { h, update, whenSized } from "../core/dom.js";
+import { startOf } from "../core/format.js";
 import { t } from "../core/language.js";
-import { failure } from "../parts/notices.js";
-import { explanation, stateBadge, steering } from "../parts/steering.js";
+import { attempt, failure } from "../parts/notices.js";
+import { act, explanation, stateBadge, steering } from "../parts/steering.js";
+import { changesTab } from "./changes.js";
+import { filesTab } from "./files.js";
 import { findingsTab } from "./findings.js";
 import { hostsTab } from "./hosts.js";
 import { listsTab } from "./lists.js";
@@ -27,6 +30,8 @@ export async function jobPage(route) {
     ["hosts", t("Hosts"), hostsTab],
     ["why", t("Why?"), whyTab],
     ["log", t("Log"), logTab],
+    ["files", t("Files"), filesTab],
+    ["changes", t("Changes"), changesTab],
     ["order", t("Order"), orderTab],
     ["lists", t("Sources and words"), listsTab],
     ["runs", t("Runs"), runsTab],
@@ -34,6 +39,7 @@ export async function jobPage(route) {
   const [, name, asked] = route.path;
   const [current, , tab] = tabs.find(([id]) => id === asked) ?? tabs[0];
   const [header, nav] = [h("header.heading"), h("nav.tabs")];
+  const [earlier, unapplied] = [h("div.notice.row.earlier"), h("div.notice.warn.row.unapplied")];
   const watchers = [];
 
   async function refresh() {
@@ -53,6 +59,22 @@ export async function jobPage(route) {
       nav,
       tabs.filter(([id]) => id !== "quake" || job.has_briefing || job.has_rounds || id === current).map(link),
     );
+    [earlier.hidden, unapplied.hidden] = [!job.is_earlier, !job.unapplied.length];
+    update(
+      earlier,
+      job.is_earlier && [
+        h("span", t("This is an earlier run, launched at {time}.", { time: startOf(job.run) })),
+        h("a", { href: href(["jobs", name, current], { run: "" }) }, t("Show the latest run")),
+      ],
+    );
+    update(
+      unapplied,
+      job.unapplied.length > 0 &&
+        h("span", t("This run does not follow the saved order in: {keys}", { keys: job.unapplied.join(", ") })),
+      job.unapplied.length > 0 &&
+        job.actions.includes("restart") &&
+        h("button", { onclick: attempt(() => act(job, "restart").then(refresh)) }, t("Apply now")),
+    );
     watchers.forEach((watcher) => watcher(job));
     return job;
   }
@@ -67,5 +89,5 @@ export async function jobPage(route) {
     route.signal,
     (width) => (nav.scrollLeft = nav.querySelector("[aria-current]").offsetLeft - width / 3),
   );
-  return [header, nav, content];
+  return [header, earlier, unapplied, nav, content];
 }

@@ -7,9 +7,13 @@ import { t } from "../core/language.js";
 import { term } from "../core/terms.js";
 import { editor } from "../parts/editor.js";
 import { themeWords } from "../parts/theme-words.js";
-import { choice } from "../parts/widgets.js";
+import { card, choice } from "../parts/widgets.js";
 
-export async function listsTab({ name, query, signal }) {
+export async function listsTab({ name, job, query, signal }) {
+  if (job.is_earlier) {
+    const { seeds } = await api.get(["jobs", name, "run-order"]);
+    return card(t("The sources of this run"), h("pre.file", seeds.join("\n")));
+  }
   const path = ["jobs", name, "lists"];
   const lists = await api.get(path);
   const { kind, file, text } = lists.find((list) => list.kind === query.list) ?? lists[0];

@@ -6,7 +6,9 @@ import { duration, number, percent, size } from "../core/format.js";
 import { t } from "../core/language.js";
 import { term } from "../core/terms.js";
 import { chart } from "../parts/chart.js";
+import { lossesCard } from "../parts/losses.js";
 import { empty } from "../parts/notices.js";
+import { rendersCard } from "../parts/renders.js";
 import { isActive } from "../parts/steering.js";
 import { card, choice, tile } from "../parts/widgets.js";
 
@@ -21,7 +23,7 @@ export async function overviewTab({ name, job, watch, signal }) {
     signal,
     { format: percent },
   );
-  const [tiles, breakdown] = [h("div.tiles"), h("div.pair")];
+  const [tiles, losses, renders, breakdown] = [h("div.tiles"), h("div.losses"), h("div.renders"), h("div.pair")];
   const unlaunched = h("div.card", empty(t("Not launched yet"), t("Look over the order, then choose “Launch”.")));
   let span = isActive(job) || !job.run ? "recent" : "run";
 
@@ -44,7 +46,15 @@ export async function overviewTab({ name, job, watch, signal }) {
       plot();
     },
   );
-  const body = h("div.stack", tiles, h("div.row", spans), h("div.pair", rate.element, harvest.element), breakdown);
+  const body = h(
+    "div.stack",
+    tiles,
+    losses,
+    h("div.row", spans),
+    h("div.pair", rate.element, harvest.element),
+    breakdown,
+    renders,
+  );
 
   function draw({ run, status }) {
     const { totals } = status;
@@ -62,6 +72,7 @@ export async function overviewTab({ name, job, watch, signal }) {
       tile(t("Downloaded"), size(totals.bytes), `${size(status.byte_rate)}/s`),
       tile(t("Running time"), duration(totals.seconds), status.alerts > 0 && t("Warnings: {alerts}", status)),
     );
+    update(losses, lossesCard(name, status.left_behind));
     update(
       breakdown,
       card(
@@ -74,7 +85,9 @@ export async function overviewTab({ name, job, watch, signal }) {
 
   draw(job);
   watch(draw);
-  await plot();
+  const countRenders = async () => update(renders, await rendersCard(name));
+  await Promise.all([plot(), countRenders()]);
+  api.repeat(signal, 10, countRenders);
   api.repeat(signal, 1, plot);
   return [unlaunched, body];
 }

@@ -4,7 +4,7 @@ import { href, remember } from "../core/address.js";
 import * as api from "../core/api.js";
 import { fill, h, outLink } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { sentence } from "../core/sentences.js";
+import { reasoning, sentence } from "../core/sentences.js";
 import { attempt, empty, failure } from "../parts/notices.js";
 import { badge } from "../parts/widgets.js";
 
@@ -24,11 +24,11 @@ export async function whyTab({ name, query }) {
   );
   const ask = async (url) => fill(answer, await api.get(["jobs", name, "why"], { url }).then(describe, failure));
 
-  function describe({ url, state, text, path }) {
+  function describe({ url, state, text, causes, path }) {
     const steps = path.map((step) => h("li", h("a", { href: href(["jobs", name, "why"], { url: step }) }, step)));
     return [
       h("div.row", badge(state), h("strong.url", outLink(url, url))),
-      h("p.url", sentence(text)),
+      h("p.url", causes.length ? reasoning(...causes) : sentence(text)),
       path.length
         ? [h("h2", t("The path from its seed")), h("ol.path", steps, h("li", url))]
         : state !== "unseen" && h("p.muted", t("It is a seed.")),

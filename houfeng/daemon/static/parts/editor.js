@@ -13,7 +13,7 @@ const unix = (text) => text.replace(/\r\n?/g, "\n"); // as a text area gives it 
 
 /**
  * `file` has an `owner` (a job's name), an `id`, a `label` and its `text`; `load()` gives its text again, `save(text)`
- * stores it, and `check(text)`, if there is one, gives {problems, notes}.
+ * stores it, and `check(text)`, if there is one, gives {problems, cautions, notes}.
  */
 export function editor(file, signal) {
   const drafts = draftsOf(file.owner);
@@ -23,7 +23,11 @@ export function editor(file, signal) {
   const verdict = h("div.verdict", { id: "verdict", role: "status" });
   const state = h("span.muted");
   const discard = h("button", { type: "button", onclick: attempt(reload) }, t("Discard"));
-  const check = newest(async () => file.check?.(box.read()), report, refused);
+  const check = newest(
+    async (refusal) => (refusal ? Promise.reject(refusal) : file.check?.(box.read())),
+    report,
+    refused,
+  );
   const checkSoon = debounce(() => signal.aborted || check(), 0.4);
 
   function edited() {
@@ -40,8 +44,8 @@ export function editor(file, signal) {
   }
 
   function report(found) {
-    const notes = found?.notes ?? [];
-    const problems = (found?.problems ?? []).map((problem) => ({ ...problem, message: sentence(problem.message) }));
+    const worded = (list = []) => list.map((problem) => ({ ...problem, message: sentence(problem.message) }));
+    const [problems, cautions, notes] = [worded(found?.problems), worded(found?.cautions), found?.notes ?? []];
     // A fault in a file that this one names has that file's line.
     const isHere = (problem) =>
       problem.line > 0 && (!file.check || /^(order\.\w+|crawler-beans\.cxml)$/.test(problem.file));
@@ -49,19 +53,23 @@ export function editor(file, signal) {
       isHere(problem)
         ? h("button.link", { type: "button", onclick: () => box.goTo(problem.line) }, t("Line {line}", problem))
         : problem.line > 0 && `${problem.file}:${problem.line}`;
+    const notice = (tone) => (problem) => {
+      const key = problem.key && !problem.message.includes(`${problem.key} `) && h("code", problem.key);
+      return h(`p.notice.${tone}`, where(problem), " ", key, " ", problem.message);
+    };
     box.mark(problems.filter(isHere));
     fill(
       verdict,
-      problems.map((problem) =>
-        h("p.notice.bad", where(problem), " ", problem.key && h("code", problem.key), " ", problem.message),
-      ),
-      found && !problems.length && h("p.notice.good", t("No problems found.")),
-      notes.map((note) => h("p.notice", note)),
+      problems.map(notice("bad")),
+      cautions.map(notice("warn")),
+      found && !problems.length && !cautions.length && h("p.notice.good", t("No problems found.")),
+      notes.map((note) => h("p.notice", sentence(note))),
     );
   }
 
   function refused({ message, problems }) {
-    report({ problems: problems?.length ? problems : [{ message, line: Number(message.match(/^line (\d+)/)?.[1]) }] });
+    const lined = message.split(/; (?=line \d+: )/).map((part) => part.match(/^(?:line (\d+): )?(.*)/s));
+    report({ problems: problems?.length ? problems : lined.map(([, line, text]) => ({ message: text, line: +line })) });
   }
 
   async function reload() {
@@ -76,12 +84,15 @@ export function editor(file, signal) {
       const detail = t("It was changed elsewhere after you began. Saving replaces that change.");
       if (!(await confirm(t("Overwrite {label}?", file), detail, t("Overwrite")))) return;
     }
-    const saved = await file.save(text).catch(refused);
+    const saved = await file.save(text).catch((refusal) => {
+      if (box.read() === text) checkSoon.cancel(); // or its answer would take the place of this one
+      return check(refusal);
+    });
     if (!saved) return;
     base = unix(await file.load().catch(() => text));
     if (box.read() === text && text !== base) box.write(base);
     track();
-    if (saved.note) toast(saved.note, "warn");
+    if (saved.note) toast(sentence(saved.note), "warn");
     else toast(saved.applied ? t("Saved, and applied to the running job.") : t("Saved."));
     await check();
   }

@@ -5,6 +5,7 @@ import * as api from "../core/api.js";
 import { h, outLink, update } from "../core/dom.js";
 import { asWritten, dateTime, hostOf, moment, number } from "../core/format.js";
 import { t } from "../core/language.js";
+import { sentence } from "../core/sentences.js";
 import { term } from "../core/terms.js";
 import { icon } from "./icons.js";
 import { correctButton, markButtons, resultOf } from "./marks.js";
@@ -91,7 +92,7 @@ async function showSnapshot(job, id, query, onChange) {
   ]);
   const text = (whole) => h("div.snapshot", highlighted(whole, query));
   const archived = page.error
-    ? h("p.notice.warn", page.error.message)
+    ? h("p.notice.warn", sentence(page.error.message))
     : [
         h("p.meta", h("span", dateTime(moment(page.fetched))), h("span", `HTTP ${page.status}`), h("span", page.type)),
         text(page.text),

@@ -2,7 +2,6 @@
 
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { sentence } from "../core/sentences.js";
 import { attempt, dialog, failure } from "./notices.js";
 
 /** `submit(values, button)` gets the trimmed fields by name. The buttons rest while it works. */
@@ -17,7 +16,7 @@ export function form(selector, content, buttons, submit) {
     try {
       await submit(values, submitter);
     } catch (error) {
-      fill(problem, failure({ message: sentence(error.message) }));
+      fill(problem, failure(error));
     } finally {
       row.disabled = false;
     }

@@ -3,7 +3,6 @@
 import * as api from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { sentence } from "../core/sentences.js";
 import { icon } from "./icons.js";
 import { attempt, dialog, failure } from "./notices.js";
 import { field } from "./widgets.js";
@@ -50,7 +49,7 @@ function showCorrection(job, finding, reports, onChange) {
         Object.assign(report, await api.put(["jobs", job, "findings", report.id, "correction"], changes));
       }
     } catch (error) {
-      return fill(problem, failure(error.status ? { message: sentence(error.message) } : error));
+      return fill(problem, failure(error));
     }
     element.close();
     await onChange();

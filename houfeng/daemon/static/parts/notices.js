@@ -2,9 +2,10 @@
 
 import { h } from "../core/dom.js";
 import { t } from "../core/language.js";
+import { sentence } from "../core/sentences.js";
 import { icon } from "./icons.js";
 
-export const failure = (error) => h("p.notice.bad", { role: "alert" }, error.message);
+export const failure = (error) => h("p.notice.bad", { role: "alert" }, sentence(error.message));
 export const empty = (title, ...more) =>
   h(
     "div.empty",
@@ -18,17 +19,17 @@ export function toast(text, tone = "good") {
   setTimeout(() => element.remove(), tone === "good" ? 3000 : 12000);
 }
 
-/** An event handler that ignores a second press while it works, and shows its failure. */
+/** An event handler that shows its failure. It ignores a press while it works, and the second of a double click. */
 export function attempt(work) {
   return async (event) => {
     const control = event.currentTarget;
     event.preventDefault();
-    if (control.isWorking) return;
+    if (control.isWorking || event.detail > 1) return;
     control.isWorking = true;
     try {
       await work(event);
     } catch (error) {
-      toast(error.message, "bad");
+      toast(sentence(error.message), "bad");
     } finally {
       control.isWorking = false;
     }

@@ -17,15 +17,13 @@ async function retrain(job) {
   const path = ["jobs", job, "retraining"];
   const content = h("div.trial", h("p", { role: "status" }, t("Training…")));
   const element = dialog("question", t("Retrain from marks"), content);
-  const trial = await api
-    .post(path)
-    .catch((error) => void fill(content, failure({ message: sentence(error.message) })));
+  const trial = await api.post(path).catch((error) => void fill(content, failure(error)));
   if (!trial) return;
 
   async function apply() {
     const { running, note } = await api.put(path, { model: trial.model });
     element.close();
-    if (note) toast(note, "warn");
+    if (note) toast(sentence(note), "warn");
     else
       toast(running ? t("The running job now uses the new classifier.") : t("The next run uses the new classifier."));
   }

@@ -55,10 +55,13 @@ export function table(columns, rows, key = () => null) {
   );
 }
 
+/** The function that it gives has a `cancel()`. */
 export function debounce(work, seconds) {
   let timer;
-  return () => {
-    clearTimeout(timer);
+  const cancel = () => clearTimeout(timer);
+  const soon = () => {
+    cancel();
     timer = setTimeout(work, seconds * 1000);
   };
+  return Object.assign(soon, { cancel });
 }
