@@ -6,7 +6,7 @@ The names below are the public API. They load on first use, so that the command 
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "crawl": "houfeng.api",

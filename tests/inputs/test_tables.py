@@ -24,7 +24,7 @@ SAVED = {
     "semicolons": f"sep=;\nHeadline ;LABEL (0/1);\n{FIRST};1;\n;;\n{QUOTED};0;\n".encode(),
     "a title above": f"Labelled titles,\n\n{CSV}\n,\n".encode(),
     "two files joined": f"title,label\n{FIRST},1\n\ufefftitle,label\n{QUOTED},0\n".encode(),
-    "gzip": gzip.compress(CSV.encode()),
+    "gzip": gzip.compress(CSV.encode(), mtime=0),
     "JSONL": "\n\n".join(json.dumps({key.upper(): value for key, value in row.items()}) for row in ROWS).encode(),
     "a JSON list": json.dumps(ROWS, indent=2).encode(),
     "indented objects": "\n".join(json.dumps(row, indent=2) for row in ROWS).encode(),
@@ -66,7 +66,7 @@ def test_rows_know_their_lines(tmp_path, mark):
         ('{"title":' + "[" * 100_000, "line 1"),
         (b"PK\x03\x04xl/", "save a workbook as CSV"),
         ("title,label\n".encode("utf-16-le"), "NUL bytes"),
-        (gzip.compress(CSV.encode())[:-12], "cannot read"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-12], "cannot read"),
     ],
     ids=lambda value: str(value)[:20],
 )
