@@ -152,7 +152,7 @@ def _is_unfinished(record: dict[str, Any]) -> bool:
 
 def _analysed(analysis: Analysis, documents: Iterable[Document], workers: Workers) -> Iterator[Document]:
     """In the order given. Other processes may do all but `finished`, which joins the pages of an article."""
-    if not all(step.name in _INDEPENDENT for step in analysis.processors):
+    if workers.processes == 1 or not all(step.name in _INDEPENDENT for step in analysis.processors):
         for done, document in enumerate(documents, 1):
             analysis.run(document)
             workers.progress("Analysing", done, 0)
@@ -161,7 +161,7 @@ def _analysed(analysis: Analysis, documents: Iterable[Document], workers: Worker
     parts = next((step.parts for step in analysis.processors if isinstance(step, ArticleProcessor)), dict[Any, Part]())
 
     def read(document: Document) -> tuple[dict[str, Any], bool, Part | None]:
-        page = copy.copy(document)  # so that the batch does not keep its tree
+        page = copy.copy(document) if document.body else document  # so that the batch does not keep its tree
         for _, work in analysis.steps(page, []):
             assert callable(work)
             work()

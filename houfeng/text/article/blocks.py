@@ -164,7 +164,7 @@ class Layout:
         walker = etree.iterwalk(body, events=("start", "end"))
         pieces = self._pieces
         is_box = in_link = strong = in_pre = False
-        outer = []  # those four, for each open element
+        outer: list[tuple[bool, bool, bool, bool]] = []  # those four, for each open element
         for event, element in walker:
             if event == "end":
                 if is_box:
