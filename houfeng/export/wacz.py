@@ -34,7 +34,8 @@ from houfeng.text.rendering import text_of
 
 _ORIGINALS = "originals.warc.gz"
 _BLOCK = 1000  # lines of the index that are compressed together; a reader fetches only the blocks that it needs
-_MOST_PAGES = 10_000  # in pages.jsonl, which readers load whole; the rest go to extraPages.jsonl
+# Readers load pages.jsonl whole before they show anything. What does not fit there goes to extraPages.jsonl.
+_MOST_PAGES, _LISTED_WITH_TEXT = 20_000, 2_000_000  # pages; bytes
 _MOST_TEXT = 20_000  # characters of a page, for searching
 
 
@@ -171,7 +172,11 @@ def _add_pages(package: _Package, job: JobFolder, locator: Locator, spill: Path)
                             document = document_of(known, locator)
                             page |= {"title": document.title or known.url, "text": text_of(document)[:_MOST_TEXT]}
                     main = main or {"mainPageUrl": known.url, "mainPageDate": page["ts"]}
-                    (member if count <= _MOST_PAGES else extra).write(msgspec.json.encode(page) + b"\n")
+                    fits = count <= _MOST_PAGES and member.size < _LISTED_WITH_TEXT
+                    (member if fits else extra).write(msgspec.json.encode(page) + b"\n")
+                    if not fits and count <= _MOST_PAGES:
+                        page.pop("text", None)
+                        member.write(msgspec.json.encode(page) + b"\n")
         if length := extra.tell():
             extra.seek(0)
             with package.member("pages/extraPages.jsonl") as member:

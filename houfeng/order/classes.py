@@ -1,10 +1,12 @@
 """Plug-in classes that a script or a notebook hands over as objects. They reach the crawl's process in a file."""
 
 import io
+import marshal
 import pickle
 import sys
 from base64 import b64decode, b64encode
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -65,6 +67,8 @@ class _Pickler(cloudpickle.Pickler):
     """A Settings class cannot be filled in after it is made, as cloudpickle would, so it is made anew."""
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle would drop its file's name, which a traceback needs
+            return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, type) and issubclass(value, msgspec.Struct) and not _is_importable(value):
             plain = [
                 (each.name, each.type, each.default, each.default_factory) for each in msgspec.structs.fields(value)

@@ -92,7 +92,9 @@ def test_a_plug_ins_error_reaches_the_caller(tmp_path):
 
     with Site({"/": links("/bad", "/good"), "*": html()}) as site:
         order = tree(site.url, analysis=[keeper()])
-        with pytest.raises(houfeng.PluginError, match=r"(?s)Keep, on .*/bad.*in process.*ZeroDivisionError") as caught:
+        with pytest.raises(
+            houfeng.PluginError, match=r"(?s)Keep, on .*/bad.*test_python.py.*ZeroDivisionError"
+        ) as caught:
             houfeng.crawl(order, tmp_path / "1")
         assert len(list(caught.value.job.findings())) == 2
         second = houfeng.crawl(order, tmp_path / "2", since=caught.value.job, strict=False)
