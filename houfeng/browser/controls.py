@@ -46,7 +46,7 @@ def moves(view: View, turns: Counter[str]) -> Iterator[Move]:
     for group, members in groupby(sorted(safe, key=lambda each: each.group), lambda each: each.group):
         if group not in linked and (number := _next_number(list(members), turns[group])) and number in live:
             yield _move("number", number)
-    yield from (_move("next", each) for each in arrows)
+    yield from (_move("next", each) for each in sorted(arrows, key=lambda each: each.text in (">>", "»")))
     yield from (_move("more", each) for each in live if _is_more(each))
     for each in live:
         if _is_page_menu(each) and each.chosen + 1 < len(each.options):
@@ -96,12 +96,13 @@ def _is_plain_next(text: str) -> bool:
 
 def _is_next(control: Control) -> bool:
     if re.search(r"\w", control.text):
-        return paging.is_next(control.text) and not re.search("[篇章张張]", control.text)
+        named = _NEXT_NAME.search(control.names) and _in_pager(control) and not paging.is_turn(control.text)
+        return bool(named or paging.is_next(control.text)) and not re.search("[篇章张張]", control.text)
     if not control.pressable or control.options:
         return False
     if control.label and not paging.is_next(control.label) and paging.is_turn(control.label):
         return False
-    pointing = _POINTS_RIGHT.search(control.names) and _in_pager(control)
+    pointing = (_POINTS_RIGHT.search(control.names) or control.text == ">>") and _in_pager(control)
     return bool(pointing or _NEXT_NAME.search(control.names) or any(map(paging.is_next, (control.text, control.label))))
 
 
@@ -150,6 +151,8 @@ def rows(view: View) -> list[Row]:
         texts.setdefault(row.group, set()).add(row.text)
     chosen: dict[tuple[str, str], Row] = {}
     for row in view.rows:
+        if MORE.fullmatch(row.text) or paging.is_next(row.text):  # a press with the network cut would lose a page
+            continue
         short, details = len(row.text) < _HEADLINE, DETAILS.fullmatch(row.text)
         if (
             short

@@ -48,6 +48,7 @@ _INDEX = re.compile(r"/(?:[^/]{1,16}/|(?:index|list|default)[^/]*)$|(?<![^/])/$"
 _LIST_NAME = re.compile(r"list|^app$|^root$|news|result", re.I)
 _ASIDE = frozenset({"a", "noscript", "footer", "aside", "nav", "header", "dialog", "select"})
 _MARGIN = re.compile(r"(?<![\w-])(?:foot|copyright|cookie|disclaimer)", re.I)
+_SHAPES = frozenset({"div", "span", "i", "svg", "circle", "path"})
 _INLINE = frozenset({"p", "span", "font", "b", "strong", "i", "em", "blockquote"})
 _SENTENCE = 30  # characters
 _SENTENCES = f"body//text()[string-length(normalize-space()) >= {_SENTENCE}]"
@@ -201,7 +202,7 @@ def _in_elements(body: Any, inline: str, loads: bool) -> Iterator[tuple[str, str
                 yield "empty", text
             elif "{{" in text and "}}" in text and tag not in ("code", "pre", "span", "textarea"):
                 yield "template", ""
-        elif not len(element) and (tag in _SLOTS or "-" in tag) and (name := _slot(element, inline, loads)):
+        elif (tag in _SLOTS or "-" in tag) and _is_empty(element) and (name := _slot(element, inline, loads)):
             yield "empty", name
         if (tag == "h1" and not (text or len(element))) or "skeleton" in get("class", ""):
             yield "empty", tag
@@ -227,7 +228,7 @@ def _label(element: Any) -> str:
 
 def _is_control(element: Any, text: str) -> bool:
     """Whether it says next, more or 2, can be pressed, and is no link."""
-    number = text == "2"
+    number = text in ("2", ">>")
     if not (number or MORE.fullmatch(text) or (paging.is_next(text) and not re.search("[篇章张張]", text))):
         return False
     chain = [element, *(each for each, _ in zip(element.iterancestors(), range(2), strict=False))]
@@ -246,6 +247,16 @@ def _is_page_menu(menu: Any) -> bool:
     options = [(option.text or "").strip() for option in menu.findall("option")[:2]]
     words = f"{' '.join(menu.values())} {menu.tail} {options}".lower()
     return list(map(paging.page_number, options)) == [1, 2] and ("page" in words or "页" in words)
+
+
+def _is_empty(element: Any) -> bool:
+    """One that has an id may hold a spinner."""
+    if not len(element) or not element.get("id"):
+        return not len(element)
+    inside = list(islice(element.iterdescendants(), 6))
+    return len(inside) < 6 and all(
+        each.tag in _SHAPES and not f"{each.text or ''}{each.tail or ''}".strip() for each in inside
+    )
 
 
 def _slot(element: Any, inline: str, loads: bool) -> str:

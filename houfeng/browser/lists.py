@@ -67,7 +67,7 @@ def _fields(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(text.encode(errors="ignore").decode().split())
 
 
 def _join(base: str, href: str) -> str:

@@ -39,7 +39,8 @@ class Rows:
             await session.rest(hurry=True)  # so that nothing that a press began goes out later
             goes_on = any(controls.moves(shown, Counter()))
             if whole and (not goes_on or {row.text for row in shown.rows} <= {row.text for row in session.view.rows}):
-                session.view.controls, session.view.scrolls = session.view.controls * goes_on, shown.scrolls
+                if not goes_on:  # and the tab may show another route now, which is not ours to turn
+                    session.view.controls, session.view.scrolls = [], False
                 return
             if (restores := self._restores) >= _MOST_RESTORES:
                 session.found.gaps.append("not every row was opened")

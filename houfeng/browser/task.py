@@ -1,10 +1,13 @@
 """What a render is given, and what it gives back."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from houfeng.messages import Request, Response
+
+_URL = re.compile(r"https?://[^/]+/[^\ud800-\udfff]*")
 
 # shared: code that is the same for every page, so that an earlier reply will do. page: the page itself, once more.
 Use = Literal["shared", "data", "page"]
@@ -94,5 +97,7 @@ class Rendering:
     done: set[int] = field(default_factory=set)  # for later tasks
 
     def add(self, links: dict[str, str]) -> None:
+        """A page's scripts may have made anything of them, and an anchor may be cut in the middle of a character."""
         for url, anchor in links.items():
-            self.links[url] = max(self.links.get(url, ""), anchor, key=len)
+            if _URL.fullmatch(url):
+                self.links[url] = max(self.links.get(url, ""), anchor.encode(errors="ignore").decode(), key=len)

@@ -70,7 +70,7 @@ class Subrequests:
         if request.method != "GET":
             kinds = (value for name, value in request.headers.items() if name.lower() == "content-type")
             link.post = Post(request.method, request.body, next(kinds, ""))
-        request.referrer = request.referrer or parent.url
+        request.referrer = request.referrer or parent.url.partition("#")[0]
         answer = self._runner.guest().loop.create_future()
 
         def steps() -> Steps:

@@ -1,13 +1,16 @@
 """Learning a list's requests and links from its first pages."""
 
 import json
+from collections import Counter
 
 import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+from houfeng.browser import controls
 from houfeng.browser.lists import Reply, Templates, following
+from houfeng.browser.view import Control, Row, View
 from houfeng.browser.wording import MAY_TURN
 from houfeng.messages import Request, Response
 
@@ -83,3 +86,12 @@ def test_headlines_with_numbers_do_not_crowd_out_a_pager():
     may_turn = regex.compile(MAY_TURN, regex.I).search
     assert all(map(may_turn, ["3", "[12]", "第3页", "›", "Load more", "下页"]))
     assert not any(map(may_turn, ["青岚县召开会议（第12345期）", "第三次会议", "2026-03-01"]))
+
+
+def test_a_long_load_more_button_is_a_pager_and_no_row():
+    button, headline = "Load more articles", "The county opens its new bridge"
+    view = View(
+        "", "", [], [], [], [Control(0, button, beside=headline)], [Row(0, button), Row(1, headline)], False, []
+    )
+    assert [row.text for row in controls.rows(view)] == [headline]
+    assert [move.kind for move in controls.moves(view, Counter())] == ["more"]
