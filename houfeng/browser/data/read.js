@@ -216,7 +216,7 @@ function look(wording) {
   for (const element of candidates.flatMap(itemsOf)) {
     if (holders.has(element)) continue;
     const text = textOf(element) || tidy(element.localName === "input" ? element.value : "");
-    if (text.length <= 2 || element.localName === "input" || (text.length <= 20 && isChoice(element))) offer(element, text);
+    if (text.length <= 2 || element.localName === "input" || (text.length <= 20 && (/next/i.test(namesOf(element)) || isChoice(element)))) offer(element, text);
     if (text.length < 2 || text.length > 1000 || ancestors(element, 4).some(hrefOf)) continue;
     const texts = textsIn(element);
     const longest = texts.reduce((a, b) => (b.data.trim().length > a.data.trim().length ? b : a), texts[0]);
