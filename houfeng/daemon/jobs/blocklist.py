@@ -73,10 +73,14 @@ def read_blocklist(path: Path) -> str:
     return read_text(path, MAX_SIZE) if path.exists() else ""
 
 
-def write_blocklist(path: Path, text: str) -> None:
-    if len(data := text.encode()) > MAX_SIZE:
+def checked_blocklist(text: str) -> BlockList:
+    if len(text.encode()) > MAX_SIZE:
         raise HoufengError(f"the block list is larger than the limit of {MAX_SIZE / 1e6:g} MB")
-    if problems := BlockList(text).problems:
+    return BlockList(text)
+
+
+def write_blocklist(path: Path, text: str) -> None:
+    if problems := checked_blocklist(text).problems:
         raise HoufengError("; ".join(problems[:5]))
     with _writing:
-        replace_file(path, data, sync=True)
+        replace_file(path, text.encode(), sync=True)

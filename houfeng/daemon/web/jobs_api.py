@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from houfeng.daemon.daemon import Daemon
-from houfeng.daemon.jobs.blocklist import BlockList, read_blocklist, write_blocklist
+from houfeng.daemon.jobs.blocklist import checked_blocklist, read_blocklist, write_blocklist
 from houfeng.daemon.jobs.job import MOST_WORKERS, Job
 from houfeng.daemon.jobs.orders import as_yaml
 from houfeng.daemon.jobs.response import EventForm, write_order
@@ -134,7 +134,7 @@ def try_blocklist(body: Trial) -> Blocking:
     """Which line of a block list would block a URL. Nothing is saved."""
     if not (url := normalize(body.url.strip())):
         raise HoufengError(f"{body.url!r} is no http or https URL")
-    return Blocking(BlockList(body.text).line_blocking(url))
+    return Blocking(checked_blocklist(body.text).line_blocking(url))
 
 
 @routes.put("/api/blocklist")
