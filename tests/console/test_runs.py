@@ -6,7 +6,7 @@ import re
 from tests.console.sites import CHANGES, change, with_index
 from tests.console.steps import downloaded, expect, open_tab, press, retype, save, state
 from tests.daemon.harness import wait_for
-from tests.support.web import Site
+from tests.support.web import Site, links
 
 SLOW = {"politeness": {"min_delay": 0.2, "delay_factor": 0}, "scope": {"max_hops": 1000}}
 
@@ -61,6 +61,18 @@ def test_every_tab_and_download_works_for_an_earlier_run_and_runs_are_compared(v
     expect(page.get_by_role("row", name="description")).to_contain_text(re.compile("at first.*later on"))
     expect(page.get_by_role("row", name=f"{site.url}news/2.html")).to_contain_text("New")
     expect(page.get_by_role("row", name=f"{site.url}news/1.html")).to_contain_text("Changed")
+
+
+def test_what_was_rendered_is_counted_by_cause(visit, daemon, launch):
+    with Site({"/": links("/a"), "/a": links()}) as site:
+        launch("rendered", site.url, until="finished")
+    log = daemon.folder / "rendered/latest/logs/crawl.log"
+    *earlier, last = log.read_text().splitlines(keepends=True)  # noted here as a render would, which needs no browser
+    log.write_text("".join(earlier) + last.removesuffix("-\n") + "rendered:pager,turns:3\n")
+    page = visit("jobs/rendered", locale="zh-CN")
+    expect(page.locator(".renders tbody tr")).to_have_text(["已用浏览器渲染，因为它的翻页控件没有网址1"])
+    page.locator(".renders a").click()
+    expect(page.locator(".log tbody tr")).to_have_text([re.compile("/a.*列表翻了 3 页")])
 
 
 def test_a_checkpoint_shows_its_run_and_size(visit, daemon, launch, endless):

@@ -11,7 +11,7 @@ from tests.limits.test_limits import aliases, capped
 JOB = "/api/jobs/capped"
 # method, path, body, status, and what the error says
 REQUESTS = {
-    "query fields": ("GET", f"{JOB}/log?" + "a=1&" * 5000, None, 400, "100 fields"),
+    "query fields": ("GET", f"{JOB}/log?" + "a=1&" * 500, None, 400, "100 fields"),
     "search": ("GET", f"{JOB}/findings?q=" + "a" * 2000, None, 400, "1000"),
     "log lines": ("GET", f"{JOB}/log?limit=1000000000", None, 400, "50000"),
     "workers": ("PUT", f"{JOB}/workers", lambda: {"count": 10_000}, 400, "32"),

@@ -138,25 +138,6 @@ class Job:
     def is_active(self) -> bool:
         return self.status().state not in ENDED
 
-    def why(self, url: str, name: str = "") -> dict[str, Any]:
-        if self.status(name).state not in ENDED:
-            return self.ask("why", url=url)
-        from houfeng.controller.explain import why
-
-        with self.lock:  # a stopped run's store is opened, and its order loaded with no further check
-            self.policy.load((run := self.named_run(name)).order, self.path)
-            return why(run, url)
-
-    def hosts(self, limit: int, name: str = "") -> list[dict[str, Any]]:
-        if (run := self.find_run(name)) is None or (state := self.status(name).state) == "preparing":
-            return []
-        if state not in ENDED:
-            return self.ask("hosts", limit=limit)
-        from houfeng.controller.explain import last_hosts
-
-        with self.lock:
-            return last_hosts(run, self.policy.load(run.order, self.path), limit)
-
     # Changing
 
     def save(self, **changes: Any) -> None:

@@ -1,9 +1,10 @@
-"""A job's runs and checkpoints as the user sees them: how each ended, its size, its files and its order."""
+"""A job's runs and checkpoints as the user sees them: their endings, sizes, files, frontiers and orders."""
 
 import os
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -57,6 +58,27 @@ def list_files(job: Job, run: JobFolder) -> list[File]:
                     File(str(path.relative_to(job.path)), str(path.relative_to(run.path)), path.stat().st_size)
                 )
     return files
+
+
+def why(job: Job, url: str, name: str = "") -> dict[str, Any]:
+    if job.status(name).state not in ENDED:
+        return job.ask("why", url=url)
+    from houfeng.controller import explain
+
+    with job.lock:  # a stopped run's store is opened, and its order loaded with no further check
+        job.policy.load((run := job.named_run(name)).order, job.path)
+        return explain.why(run, url)
+
+
+def hosts(job: Job, limit: int, name: str = "") -> list[dict[str, Any]]:
+    if (run := job.find_run(name)) is None or (state := job.status(name).state) == "preparing":
+        return []
+    if state not in ENDED:
+        return job.ask("hosts", limit=limit)
+    from houfeng.controller import explain
+
+    with job.lock:
+        return explain.last_hosts(run, job.policy.load(run.order, job.path), limit)
 
 
 def order_text(run: JobFolder) -> str:

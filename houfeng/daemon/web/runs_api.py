@@ -82,14 +82,14 @@ def hosts(job: Job, limit: Limit = 100, run: RunName = "") -> list[HostQueue]:
     """The host queues, best first, and what each waits for. Of a run that has ended, the fullest first."""
     queues: list[Any] = []
     with suppress(Conflict):
-        queues = job.hosts(limit, run)
+        queues = runs.hosts(job, limit, run)
     return msgspec.convert(queues, list[HostQueue])
 
 
 @routes.get("/api/jobs/{job}/why")
 def why(job: Job, url: str, run: RunName = "") -> Why:
     """What became of a URL, and by what path it was found."""
-    return msgspec.convert(job.why(url, run), Why)
+    return msgspec.convert(runs.why(job, url, run), Why)
 
 
 @routes.get("/api/jobs/{job}/log")

@@ -29,7 +29,7 @@ export async function changesTab({ name, job, query }) {
     others.toReversed().map((run) => [run.name, startOf(run.name)]),
     other.name,
   );
-  const titles = [startOf(other.name), startOf(job.run)];
+  const titles = [t("That run"), t("This run")];
   const values = (list) => (list.length ? list.map((value) => h("div", value)) : "–");
   const ofSettings = [
     [t("Setting"), (setting) => h("code", setting.key)],
@@ -49,7 +49,7 @@ export async function changesTab({ name, job, query }) {
     h(
       "div.row",
       choice("kind", [["", t("All changes")], ...choices], query.kind ?? "", (kind) => show({ kind })),
-      h("span.muted", t("{count} pages are unchanged.", { count: number(counts.unchanged ?? 0) })),
+      h("span.muted", t("Unchanged pages: {count}", { count: number(counts.unchanged ?? 0) })),
     ),
     pages(name, changes, total, ask),
   ];

@@ -40,7 +40,7 @@ export async function hostsTab({ name, job, watch, signal }) {
     [t("State"), (host) => badge(host.state)],
     [t("Queued"), (host) => number(host.queued), "number"],
     [t("Pages"), (host) => number(host.pages), "number"],
-    [t("Waits for"), waitsFor, "text"],
+    [t("Waits for"), waitsFor, "text advice"],
     [t("Until"), (host) => host.until && upcoming(host.until), "time"],
   ];
 

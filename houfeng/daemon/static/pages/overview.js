@@ -56,7 +56,8 @@ export async function overviewTab({ name, job, watch, signal }) {
     renders,
   );
 
-  function draw({ run, status }) {
+  function draw(now) {
+    const { run, status } = now;
     const { totals } = status;
     [unlaunched.hidden, body.hidden] = [Boolean(run), !run];
     update(
@@ -72,7 +73,7 @@ export async function overviewTab({ name, job, watch, signal }) {
       tile(t("Downloaded"), size(totals.bytes), `${size(status.byte_rate)}/s`),
       tile(t("Running time"), duration(totals.seconds), status.alerts > 0 && t("Warnings: {alerts}", status)),
     );
-    update(losses, lossesCard(name, status.left_behind));
+    update(losses, lossesCard(now));
     update(
       breakdown,
       card(

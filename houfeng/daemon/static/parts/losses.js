@@ -8,7 +8,8 @@ import { describeLoss } from "../core/losses.js";
 import { sentence } from "../core/sentences.js";
 import { card, table } from "./widgets.js";
 
-export function lossesCard(job, losses) {
+/** An earlier run cannot be changed, so it gets no advice. */
+export function lossesCard({ name: job, is_earlier: isEarlier, status }) {
   const example = ({ url, detail, hosts }) =>
     h(
       "small.note",
@@ -20,8 +21,8 @@ export function lossesCard(job, losses) {
     [t("What"), ([kind, loss]) => [describeLoss(kind)[0], example(loss)], "lead"],
     [t("Count"), ([, loss]) => number(loss.count), "number"],
     [t("What to do"), ([kind]) => describeLoss(kind)[1], "text advice"],
-  ];
-  const rows = Object.entries(losses).sort(([, a], [, b]) => b.count - a.count);
+  ].slice(0, isEarlier ? 2 : 3);
+  const rows = Object.entries(status.left_behind).sort(([, a], [, b]) => b.count - a.count);
   return (
     rows.length > 0 &&
     card(
