@@ -48,6 +48,7 @@ class Scheduler:
 
     def turn(self) -> None:
         self._stages.make_room()
+        self._runner.catch_up()
         now, state = self._clock.now(), self._state
         self.commit()
         if self._attend(now):

@@ -14,7 +14,7 @@ from houfeng.frontier.records import Rest
 from houfeng.job.neighbours import Neighbours
 from houfeng.link import Link
 from houfeng.page import Page
-from houfeng.processors.base import Processor
+from houfeng.processors.base import IN_STEP, Processor
 from houfeng.processors.stage import Steps
 from houfeng.reasons import reason
 
@@ -128,21 +128,25 @@ class Visits:
         link, stages, retries = visit.link, self._stages, self._retries
         yield from stages.fetch(page, finishing)
         self._rest(visit, page)
+        yield None, IN_STEP
         if early := page.status >= 400 and _may_be_challenge(page):  # a step may get past it, and change the status
             yield from stages.read(page)
             if not page.again:
                 yield from stages.extract(page, finishing)
         if retries.postpones(page, link, page.site, self._clock.now()):
-            self._hosts.lent[link.host].record.failure = failure_of(page)
+            self._hosts.note_failure(link.host, failure_of(page))
             return self._completion.postponed(page, link)
         if page.status > 0:
             if not early:
                 yield from stages.read(page)
             if page.again and retries.retry(link, page.site, self._clock.now(), 0.0):
                 return None
+            yield None, IN_STEP
             if not early:
                 yield from stages.extract(page, finishing)
+            yield None, IN_STEP
             yield from stages.keep(page, finishing)
+            yield None, IN_STEP
         return self._completion.complete(page, link, finishing)
 
     def _prerequisite(self, visit: Visit, page: Page, needed: Page) -> Steps:

@@ -208,6 +208,10 @@ class Hosts:
         setattr(record, run, length := getattr(record, run) + 1)
         return length
 
+    def note_failure(self, name: str, cause: Reason) -> None:
+        """Why its last try failed, to be shown while the host waits for the next."""
+        self.change(name).record.failure = cause
+
     def hold(self, name: str, until: float, reason: Reason, retire: bool = False) -> None:
         """Keep the host back. A job does not wait for one that is retired."""
         record = self.change(name).record

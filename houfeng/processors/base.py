@@ -71,6 +71,8 @@ class Pending:
             self.resume()
 
 
+IN_STEP = Pending()  # not work, but a pause until the other pages that have just come are as far as this one
+
 Work = Step | Awaitable[None] | Pending
 
 
