@@ -27,7 +27,7 @@ KINDS = {
     "crashed": Kind("pages that kept crashing or hanging the crawler", "see logs/job.log"),
     "trap": Kind("links that were cut as a trap", "list them under traps.allow, or raise traps.patience"),
     "hop-limit": Kind("links beyond the hop limit", "raise scope.max_hops"),
-    "acts": Kind("links that may act on a site while logged in", "list harmless ones under scope.harmless"),
+    "acts": Kind("links that may act on a site", "list harmless ones under scope.harmless"),
     "blocked": Kind("URLs on the daemon's block list", "they are fetched once their entry is removed", lost=False),
     "login": Kind("logins that failed", "check `logins` and its password", lost=False),
     "seed-nofollow": Kind("seeds that ask for their links not to be followed", "set robots.meta: false", lost=False),

@@ -60,7 +60,7 @@ TEXTS = {
     "out-of-scope": "refused by the scope rule {rule}",
     "dropped": "in scope, but dropped by the strategy",
     "trap": "refused as a trap ({kind}); traps.allow overrules that",
-    "acts": "not followed, because it may act on the site while logged in ({kind}); scope.harmless overrules that",
+    "acts": "not followed, because it may act on the site ({kind}); scope.harmless overrules that",
     "queued": "queued with priority {priority}",
     "queued-recrawl": "queued for a recrawl",
     "due": "due at {time}",

@@ -198,12 +198,12 @@ class Visits:
         """Take the right to fetch from the page's host, to which a robots.txt may have redirected."""
         foreign, now = page.host != visit.link.host, self._clock.now()
         wait = foreign and self._hosts.borrow(page.host, now)
-        record = self._hosts.lent[visit.link.host].record
-        record.shared_with = ""
+        holder = ""
         if not wait and (wait := self._neighbours.claim(page.host, politeness_delay(page))):
-            record.shared_with = self._neighbours.holder(page.host)
+            holder = self._neighbours.holder(page.host)
             if foreign:
                 self._hosts.give_back(page.host, now)
+        self._hosts.note_holder(visit.link.host, holder)
         if wait:
             visit.wake = now + wait
         else:
@@ -224,7 +224,7 @@ class Visits:
         if asked := visit.asked:
             self._neighbours.release(asked.host, visit.delay or 0.0)
             if visit.delay is not None:
-                hosts.lent[host].record.rest = Rest(visit.wake - visit.delay, asked.duration, asked.crawl_delay)
+                hosts.note_rest(host, Rest(visit.wake - visit.delay, asked.duration, asked.crawl_delay))
             if asked.host != host:
                 hosts.give_back(asked.host, max(visit.wake, self._clock.now() + hosts.lent[asked.host].record.delay))
         hosts.give_back(host, visit.wake, visit.delay)

@@ -18,7 +18,7 @@ from typing import Literal
 from sortedcontainers import SortedList
 
 from houfeng.cache import Bounded
-from houfeng.frontier.records import HostRecord, read_host
+from houfeng.frontier.records import HostRecord, Rest, read_host
 from houfeng.reasons import Reason
 from houfeng.scope.urls import twin_of
 from houfeng.status import ROBOTS_FORBID
@@ -211,6 +211,14 @@ class Hosts:
     def note_failure(self, name: str, cause: Reason) -> None:
         """Why its last try failed, to be shown while the host waits for the next."""
         self.change(name).record.failure = cause
+
+    def note_holder(self, name: str, job: str) -> None:
+        """Which other job, if any, a lent host has to wait for."""
+        self.lent[name].record.shared_with = job
+
+    def note_rest(self, name: str, rest: Rest) -> None:
+        """What a lent host's delay was made of, so that a corrected order can shorten it."""
+        self.lent[name].record.rest = rest
 
     def hold(self, name: str, until: float, reason: Reason, retire: bool = False) -> None:
         """Keep the host back. A job does not wait for one that is retired."""

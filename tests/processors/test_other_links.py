@@ -40,6 +40,7 @@ def found(body, kind="text/html; charset=utf-8", **options):
         ("<li onclick=\"window.open('/n/1.html','_blank')\"><a href=\"javascript:location='2.html'\">",
          "L /d/2.html,L /n/1.html"),
         ("<b onclick=\"location.href='/n/'+id\"><b onclick=\"if(confirm('?'))location='/del'\">", ""),
+        ("<b onclick=\"location='/post/7/delete'\"><b onclick=\"location='/vote.php?action=like&id=7'\">", ""),
         ("<b onclick=\"x.open('GET')\">", ""),
         ('<select><option value="2023"><option value="a/b"><option value="/y/1/"><option value="y2.shtml"></select>',
          "L /d/y2.shtml,L /y/1/"),

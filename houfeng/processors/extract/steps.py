@@ -9,6 +9,7 @@ from houfeng.page import Page
 from houfeng.processors.base import Processor, Step
 from houfeng.processors.extract import css, html, pagers, scripts
 from houfeng.processors.extract.anchors import Anchors
+from houfeng.scope.regexes import any_found
 from houfeng.scope.urls import origin_of
 from houfeng.text.document import HTML_TYPES, NOTICE_TYPES, PDF
 
@@ -75,7 +76,13 @@ class HandlerLinks(Processor):
 
     def process(self, page: Page) -> None:
         if urls := html.clicked(page.scratch[html.SCANNED]):
+            from houfeng.actions.urls import action_in
+
             page.outlinks.add("L", urls)
+            for href in urls:  # a button is likelier than a link to vote or delete, even for a guest
+                url = page.resolve(href)
+                if url and (act := action_in(url, page.url)) and not any_found(page.site.scope.harmless, url):
+                    page.outlinks.refused[href] = f"action:{act}"
             if isinstance(anchors := page.outlinks.wording, Anchors):
                 anchors.clicked = set(urls).difference(page.scratch[html.SCANNED]("links"))
 
