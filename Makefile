@@ -16,7 +16,9 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # Needs nginx. The baseline has an environment of its own, so that neither crawler imports the other's packages.
+# pip has compiled its modules, and an editable install's are compiled here.
 bench: .venv/installed-dev .venv/peer/installed
+	$(BIN)/python -m compileall -q houfeng
 	$(BIN)/python benchmarks/speed.py --peer-python .venv/peer/bin/python $(BENCH)
 
 $(BIN)/python:

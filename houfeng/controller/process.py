@@ -1,5 +1,7 @@
 """A CrawlController as a supervisor's child."""
 
+import sys
+from importlib import import_module
 from typing import Any
 
 from houfeng.controller.shard import Shard
@@ -10,6 +12,7 @@ from houfeng.supervisor.supervisor import STRIKES, Supervisor
 
 def crawler(supervisor: Supervisor, shard: Shard | None = None, **options: Any) -> Child:
     def work(heartbeat: Heartbeat) -> Any:
+        _import_twisted_without_tls()
         from houfeng.controller.controller import CrawlController
 
         return CrawlController(
@@ -23,3 +26,13 @@ def crawler(supervisor: Supervisor, shard: Shard | None = None, **options: Any) 
         )
 
     return Child(shard.home if shard else supervisor.folder, work, supervisor.folder.job_log)
+
+
+def _import_twisted_without_tls() -> None:
+    """Twisted loads pyOpenSSL if it can, which is a tenth of a crawler's start. Our TLS is the standard library's."""
+    if "OpenSSL" not in sys.modules:
+        sys.modules["OpenSSL"] = None  # type: ignore[assignment]
+        try:
+            import_module("twisted.internet.posixbase")
+        finally:
+            del sys.modules["OpenSSL"]

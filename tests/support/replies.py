@@ -47,5 +47,6 @@ def extracted(wire, url, hops="L", **extract):
         step.start()
     stage.arrange()
     for _, work in stage.steps(page, []):
-        work()
+        if callable(work):
+            work()
     return page

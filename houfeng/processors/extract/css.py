@@ -25,9 +25,9 @@ def sheet_urls(sheet: bytes, content_type: str) -> list[str]:
 def urls(css: str) -> list[str]:
     if "(" not in css and "@" not in css:
         return []
-    css = _COMMENT.sub("", css)
-    matches = _URL.findall(css) + _IMPORT.findall(css)
-    for candidates in _IMAGE_SET.findall(css):
+    css = _COMMENT.sub("", css) if "*" in css else css
+    matches = _URL.findall(css) + (_IMPORT.findall(css) if "@" in css else [])
+    for candidates in _IMAGE_SET.findall(css) if "-set(" in css else ():
         matches += _IN_SET.findall(candidates)
     found = ("".join(groups) for groups in matches)
     return [_ESCAPE.sub(_unescaped, url) for url in found if url and not url.startswith(("data:", "#"))]

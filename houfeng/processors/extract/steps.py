@@ -6,7 +6,7 @@ from functools import partial
 from houfeng.cache import Bounded
 from houfeng.http.sniff import XML, charset
 from houfeng.page import Page
-from houfeng.processors.base import Processor, Step
+from houfeng.processors.base import IN_STEP, Pending, Processor, Step
 from houfeng.processors.extract import css, html, pagers, scripts
 from houfeng.processors.extract.anchors import Anchors
 from houfeng.scope.regexes import any_found
@@ -60,12 +60,13 @@ class HtmlLinks(Processor):
     def accepts(self, page: Page) -> bool:
         return page.mime in HTML_TYPES and has_links(page) and not _is_mislabelled_css(page)
 
-    def process(self, page: Page) -> None:
+    def process(self, page: Page) -> Pending:
         page.directives = html.extract(page)
         if page.host not in self._hosts and page.link.hops.rstrip("R")[-1:] != "E":
             self._hosts.put(page.host, None)
             if page.site.extract.favicon and page.site.extract.embeds and not _NAMES_ICON.search(page.body):
                 page.outlinks.add("E", [f"{origin_of(page.url)}/favicon.ico"])
+        return IN_STEP
 
 
 class HandlerLinks(Processor):
