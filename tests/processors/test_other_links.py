@@ -44,6 +44,7 @@ def found(body, kind="text/html; charset=utf-8", **options):
         ("<b onclick=\"x.open('GET')\">", ""),
         ('<select><option value="2023"><option value="a/b"><option value="/y/1/"><option value="y2.shtml"></select>',
          "L /d/y2.shtml,L /y/1/"),
+        ('<TD BACKGROUND=/t><p style = "background:url(/p)"><Object data=/o>', "E /o,E /p,E /t"),
         ('<tr data-href="/row/1"><tr data-href="#tab">', "L /row/1"),
         ("<script>window.onload = function () { setTimeout(\"location.href='/p'\", 9) }</script>", "R /p"),
         ("<script>if (/iPhone/.test(ua)) location.href = '/m/';</script>", "L /m/"),

@@ -46,14 +46,14 @@ def _rel(*words: str) -> str:
 
 @cache
 def _plans(agent: str, embeds: bool) -> tuple[Plan, Plan]:
-    whole = {
+    whole: dict[str, str | dict[str, str]] = {
         "links": "a::attr(href)",
-        "turns": "a::attr(tagname)",  # where the EasySite CMS keeps the targets of its pager
+        "turns": {"agname": "a::attr(tagname)"},  # where the EasySite CMS keeps the targets of its pager
         "small": _SMALL,
         "scripts": "script::text",
         "loaded": "script[src]",
-        "handlers": "[onclick]::attr(onclick)",
-        "menus": "option::attr(value), [data-href]::attr(data-href)",
+        "handlers": {"lick": "[onclick]::attr(onclick)"},
+        "menus": {"<option": "option::attr(value)", "data-href": "[data-href]::attr(data-href)"},
     }
     small = {
         "links": f"area::attr(href), {_rel('alternate', 'next', 'prev', 'sitemap', 'canonical')}",
@@ -64,12 +64,17 @@ def _plans(agent: str, embeds: bool) -> tuple[Plan, Plan]:
         "robots": f'meta:is([name=robots i], [name="{re.sub("[^a-zA-Z_-]", "", agent)}" i])::attr(content)',
     }
     if embeds:
-        whole["styles"] = 'style::text, [style*="(" i]::attr(style)'
-        whole["embeds"] = (
-            "[src]::attr(src), video::attr(poster), object::attr(data), "
-            "[background]::attr(background), [data-src]::attr(data-src), [data-bg]::attr(data-bg), "
-            r":is(use, image)::attr(href), :is(use, image)::attr(xlink\:href)"
-        )
+        whole["styles"] = {"": "style::text", "tyle=": '[style*="("]::attr(style)'}
+        whole["embeds"] = {
+            "": "[src]::attr(src)",
+            "poster": "video::attr(poster)",
+            "<object": "object::attr(data)",
+            "ground=": "[background]::attr(background)",
+            "data-src": "[data-src]::attr(data-src)",
+            "data-bg": "[data-bg]::attr(data-bg)",
+            "<use": r"use::attr(href), use::attr(xlink\:href)",
+            "<image": r"image::attr(href), image::attr(xlink\:href)",
+        }
         shared = ", ".join(f'[{key}="{name}"]' for name in _MEDIA for key in ("property", "name"))
         small["embeds"] = (
             f"{_rel(*_EMBEDDED_LINKS)}, "

@@ -1,9 +1,12 @@
 """Selectors over HTML by streaming, with no tree, and in time that grows only with the page."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 
 import frostwork
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 
 _FEW_TAGS = 25_000
 _TOKEN = (
@@ -16,12 +19,23 @@ _PIECE = re.compile(rf"(?:{_TOKEN}){{1,2000}}+", re.I | re.S)
 Values = Callable[[str], list[str]]
 
 
+def _spellings(sign: str) -> tuple[str, str, str, str]:
+    return sign, sign.upper(), sign.title(), sign.replace("=", " =")
+
+
 class Plan:
-    def __init__(self, **selectors: str) -> None:
-        self._names = list(selectors)
-        self._page = frostwork.Page()
-        for name, selector in selectors.items():
-            self._page.field_all(name, selector)
+    """Selectors by name. Each costs a little at every element, so a rare one may be given as {sign: selector}.
+
+    It is then left out on a page whose bytes do not hold the sign, in any of its usual spellings.
+    """
+
+    def __init__(self, **selectors: str | dict[str, str]) -> None:
+        self._selectors = {name: {"": each} if isinstance(each, str) else each for name, each in selectors.items()}
+        self._signs = [sign for each in self._selectors.values() for sign in each if sign]
+        spellings = [each.encode() for sign in self._signs for each in _spellings(sign)]
+        self._search = BytesAhoCorasick(spellings, MatchKind.LeftmostFirst).find_matches_as_indexes
+        self._page = cache(self._compile)
+        self._all = frozenset(range(len(self._signs)))
 
     def scan(self, markup: str) -> Values:
         """The matches of each selector, by its name.
@@ -29,13 +43,22 @@ class Plan:
         The library looks for an end tag's start among all open elements, which is quadratic on broken markup. So a
         page of very many tags is scanned piece by piece.
         """
-        if markup.count("<") < _FEW_TAGS:
-            return self._page.extract(markup).to_dict().__getitem__
-        pieces = [self._page.extract(piece[0]).get_all for piece in _PIECE.finditer(markup)]
-        return {name: [value for piece in pieces for value in piece(name)] for name in self._names}.__getitem__
+        page = self._page(self._all)
+        if len(markup) < _FEW_TAGS or markup.count("<") < _FEW_TAGS:
+            return page.extract(markup).to_dict().__getitem__
+        pieces = [page.extract(piece[0]).get_all for piece in _PIECE.finditer(markup)]
+        return {name: [value for piece in pieces for value in piece(name)] for name in self._selectors}.__getitem__
 
     def scan_bytes(self, body: bytes, charset: str | None, markup: Callable[[], str]) -> Values:
-        """As `scan`. Only a long page has to be decoded first."""
-        if len(body) < 4 * _FEW_TAGS or body.count(b"<") < _FEW_TAGS:
-            return self._page.extract(body, charset).to_dict().__getitem__
-        return self.scan(markup())
+        """As `scan`. Only a long page, or one in UTF-16, has to be decoded first."""
+        if b"\0" in body[:100] or (len(body) >= 4 * _FEW_TAGS and body.count(b"<") >= _FEW_TAGS):
+            return self.scan(markup())
+        page = self._page(frozenset([found[0] // 4 for found in self._search(body)]))
+        return defaultdict(list, page.extract(body, charset).to_dict()).__getitem__
+
+    def _compile(self, shown: frozenset[int]) -> frostwork.Page:
+        page, signs = frostwork.Page(), {"", *(self._signs[index] for index in shown)}
+        for name, selectors in self._selectors.items():
+            if chosen := [selector for sign, selector in selectors.items() if sign in signs]:
+                page.field_all(name, ", ".join(chosen))
+        return page
