@@ -81,6 +81,11 @@ class Link:
         return self.hops.count("L") + self.hops.count("M")
 
     @property
+    def is_icon(self) -> bool:
+        """Whether it is the icon that is asked for on chance. It is tried once, and counts as no page and no loss."""
+        return self.hops[-1:] == "E" and self.url.endswith("/favicon.ico")
+
+    @property
     def relevance(self) -> float:
         """The relevance of the page that it was found on, from 0 to 1."""
         return self.parent.relevance if self.parent else 0.0

@@ -144,7 +144,7 @@ class Completion:
         elif "location" in headers:
             visit.note = resolve(page.url, location(page)) or ""
         recrawl = self._seeding.order.recrawl
-        if recrawl.every and page.status not in (410, status.CRASHED, status.OUT_OF_SCOPE):
+        if recrawl.every and page.status not in (410, status.CRASHED, status.OUT_OF_SCOPE) and not link.is_icon:
             visit.interval = recrawls.interval(recrawl, visit, before)
         return visit
 

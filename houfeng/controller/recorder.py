@@ -96,7 +96,7 @@ class Recorder:
             code,
             page.size,
             mime,
-            page.prerequisite,
+            page.prerequisite or link.is_icon,
             page.unchanged or bool(revisit),
             kept,
             page.archived_size,
@@ -149,7 +149,7 @@ class Recorder:
     def _take_back(self, row: Row) -> None:
         self._count(row, -1)
         queues, link = self._queues, row.entry.link(row.priority)
-        if row.prerequisite:
+        if row.prerequisite and not link.is_icon:
             queues.store.delete(robots.key_of(link.url))
             return
         seen = queues.look_up(link)

@@ -61,7 +61,7 @@ def loss_of(page: Page) -> str:
     code, response = page.status, page.response
     if code == status.CRASHED:
         return "crashed"
-    if not response or code in status.DISREGARDED:
+    if not response or code in status.DISREGARDED or page.link.is_icon:
         return ""
     if response.fault == "unreadable" or (response.wire and not response.wire.head):
         return "not-http"
@@ -115,7 +115,7 @@ class Retries:
             if page.prerequisite and link.host not in self.doubted and self._other_scheme_answers(link):
                 return self.retry(link, site, now)
             return self._unreachable(page, link, site, now)
-        if code > 0 and code not in _RETRIED:
+        if (code > 0 and code not in _RETRIED) or (link.is_icon and code != 429):
             return False
         run, tries = self._hosts.failed(link.host, "silences"), link.attempts + 1
         if run >= _SILENCES or run >= tries == site.retry.attempts - 1:

@@ -9,6 +9,7 @@ from collections.abc import Callable, MutableMapping
 from string import punctuation
 from typing import Any, NamedTuple
 from urllib.parse import quote
+from zlib import crc32
 
 from houfeng.cache import Bounded
 from houfeng.link import Link
@@ -24,6 +25,7 @@ from houfeng.traps.sampling import TRUSTED, Sampling
 from houfeng.traps.tallies import Tallies
 
 _LONGEST_NAME = 200
+_UNKNOWN_FOR_ONE = 10  # pages that show nothing to judge by, which count as one barren page
 _CREDITED = 4  # barren pages on the way to a fruitful one
 _UPWARD = re.compile(r"^(?:\.\.?/)+|#.*", re.S)
 
@@ -87,7 +89,8 @@ class Traps:
         if trail and source and not links and self._is_empty_item(page, here, source):
             self._charge(page, here, [Pattern(name) for name in trail.names], -1)
             return []
-        self._charge(page, here, counted, -1 if outcome == Yield.PERHAPS else 1)
+        counts = outcome != Yield.UNKNOWN or crc32(link.url.encode()) % _UNKNOWN_FOR_ONE == 0
+        self._charge(page, here, counted, -1 if outcome == Yield.PERHAPS else int(counts))
         if links:
             section = trail.section if trail else here.section
             self._state[_trail_key(link.url)] = Trail(link.via, section, bool(view), names)

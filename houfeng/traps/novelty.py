@@ -30,9 +30,10 @@ _BUSTER = re.compile(r"(?<=[?=])(?:0\.\d{6,}|(\d{10})(?:\d{3})?)\b")
 
 class Yield(IntEnum):
     NOTHING = 0
-    PERHAPS = 1  # known pages in a new list, or embeds that are still to be seen
-    SOME = 2
-    PLENTY = 3
+    UNKNOWN = 1  # it shows its own address and nothing else, not even a title or a word of apology
+    PERHAPS = 2  # known pages in a new list, or embeds that are still to be seen
+    SOME = 3
+    PLENTY = 4
 
 
 class Novelty:
@@ -84,7 +85,9 @@ class Novelty:
                 if amount - sum(len(line.own) for line in teasers.intersection(new)) >= _PLENTY
                 else Yield.SOME
             )
-        return Yield.PERHAPS if lists_anew or embeds_anew else Yield.NOTHING
+        if lists_anew or embeds_anew:
+            return Yield.PERHAPS
+        return Yield.UNKNOWN if "".join(found.lines).strip() == here.target else Yield.NOTHING
 
     def _is_new(self, here: Address, text: str, rank: int) -> bool:
         key = f"{here.site} ={digest(text)}"

@@ -146,3 +146,16 @@ def test_limits_on_what_is_new_or_written(tmp_path, limits, cause):
     with Site({"/": links(*"abcdefghijklmnop"), "*": html()}) as site:
         assert crawl(tmp_path, site.url, limits=limits).cause.code == cause
     assert 2 <= len(Counter(site.paths)) <= 5
+
+
+@pytest.mark.parametrize(("words", "whole"), [("", True), ("Nothing was found at ", False)])
+def test_pages_that_show_only_their_address_get_more_patience_than_apologies(tmp_path, words, whole):
+    def page(request):
+        n = int(request.path[2:] or 0)
+        return reply(
+            words + request.path + "".join(f'<a href="/p{k}">a</a>' for k in (2 * n + 1, 2 * n + 2) if k < 600)
+        )
+
+    with Site({"*": page}) as site:
+        status = crawl(tmp_path, site.url)
+    assert (len(site.paths) == 600, "trap" not in status.left_behind) == (whole, whole)

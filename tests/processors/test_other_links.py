@@ -178,6 +178,14 @@ def test_the_icon_is_asked_for_once_unless_one_is_named(tmp_path):
     assert (sorted(site.paths), named.paths) == (["/", "/a", "/favicon.ico"], ["/", "/i"])
 
 
+def test_an_icon_that_fails_is_no_page_no_loss_and_no_reason_to_wait(tmp_path):
+    with Site(
+        {"/": html('<a href="/a">a</a>'), "/a": html(), "/favicon.ico": lambda r: reply(status="500 No")}
+    ) as site:
+        status = crawl(tmp_path, site.url, extract={"favicon": True})
+    assert (site.counts["/favicon.ico"], status.totals.pages, status.left_behind) == (1, 2, {})
+
+
 @pytest.mark.parametrize(("media", "extra"), [(False, []), (True, ["/big.jpg", "/i.png", "/s.css"])])
 def test_a_topic_crawl_spends_no_fetch_on_media(tmp_path, media, extra):
     home = html(
