@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -103,6 +104,7 @@ class Crawl(Job):
         scratch = self._scratch = tempfile.TemporaryDirectory()
         (file := Path(scratch.name, "order.yaml")).write_text(dump_order(order, file.parent), "utf-8")
         self._stderr: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 - it goes with this object
+        weakref.finalize(self, self._stderr.close)
         command = [sys.executable, "-m", "houfeng", "crawl", str(file), f"--job={folder.path}", "--quiet"]
         began = time.time()
         self._process = subprocess.Popen([*command, *options], stdin=subprocess.DEVNULL, stderr=self._stderr)
