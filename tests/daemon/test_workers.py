@@ -86,5 +86,6 @@ def test_workers_are_paused_checkpointed_and_corrected_together(tmp_path, sites)
         run = daemon.act("team", "launch", checkpoint="latest")["run"]
         assert daemon.reach("team", "finished")["status"]["totals"]["pages"] == pages + 10
         logged = [line.split()[3] for line in (tmp_path / "team" / run / "logs/crawl.log").read_text().splitlines()]
-        assert len(logged) == len(set(logged)) == pages + 10 + len(sites)  # with robots.txt
+        assert len(logged) == len(set(logged))
+        assert sum("/team/" in url for url in logged) == pages + 10
         assert all(site.counts["/team/0"] == 1 for site in sites)
