@@ -88,9 +88,11 @@ def test_hostile_steps(seed):
             if status.cause.code != "mend-plugin":
                 break
         job = Path(folder, "job")
-        done = Counter(line.url for line in crawl_log(job) if line.hops[-1] != "P" and line.status == 200)
+        queued = [line for line in crawl_log(job) if line.hops[-1] != "P"]  # with robots.txt, if a step added it
+        done = Counter(line.url for line in queued if line.status == 200)
         assert not [each for path in job.glob("warcs/*") for each in check(path) if each.fault]
-        assert all(found["url"] in done for found in findings(job)) and not (job / "out").exists()
+        assert Counter(found["url"] for found in findings(job)) <= Counter({line.url for line in queued})
+        assert not (job / "out").exists()
     assert status.state == "finished"
     assert done == Counter(f"{site.url}{n}" for site in (one, other) for n in ["", *range(6)])
     assert {host for host, _, _ in asked} == {one.host, other.host}

@@ -20,7 +20,7 @@ def logged(run):
     return [
         urlsplit(line.split()[3]).path
         for line in (run / "logs" / "crawl.log").read_text().splitlines()
-        if "robots" not in line
+        if "robots" not in line and "favicon" not in line
     ]
 
 
