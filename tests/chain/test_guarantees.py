@@ -87,6 +87,8 @@ def test_hostile_steps(seed):
             status = crawl(folder, [one.url, other.url], {"clock": clock}, chain=chain, analysis=[step], **options)
             if status.cause.code != "mend-plugin":
                 break
+        # A URL on which a step failed at every try is logged as failed, and is tried again once the step is gone.
+        status = crawl(folder, [one.url, other.url], {"clock": clock}, **options)
         job = Path(folder, "job")
         queued = [line for line in crawl_log(job) if line.hops[-1] != "P"]  # with robots.txt, if a step added it
         done = Counter(line.url for line in queued if line.status == 200)
