@@ -12,6 +12,8 @@ class Experience:
 
     Each lesson is one small write to `state`, and now and then a snapshot stands for all lessons before it. So a
     restart finds exactly what was committed, and `state` never holds more than JOURNAL + 1 keys.
+
+    In memory a term's pair is a complex number, pages + paid * 1j: one small object where a tuple takes three.
     """
 
     def __init__(self, state: MutableMapping[str, Any], name: str, doubt: float) -> None:
@@ -19,7 +21,7 @@ class Experience:
         self._doubt = doubt  # a term is trusted as if this many further pages had paid the average
         snapshot: tuple[int, float, float, Any] = state.get(name) or (0, 0.0, 0.0, {})
         self._lessons, self.pages, self.paid, terms = snapshot
-        self._terms: dict[str, tuple[float, float]] = dict(terms)
+        self._terms = {term: complex(*tally) for term, tally in terms.items()}
         while (entry := state.get(self._key())) and entry[0] == self._lessons:
             self._apply(*entry[1:])
 
@@ -30,13 +32,14 @@ class Experience:
     def rates(self, terms: Iterable[str], above: float = 0.0) -> list[float]:
         """For each term, what its pages paid each, `above` some amount. Few pages count for little."""
         doubt, tallies = self._doubt, map(self._terms.get, terms)
-        return [(tally[1] - above * tally[0]) / (tally[0] + doubt) if tally else 0.0 for tally in tallies]
+        return [(tally.imag - above * tally.real) / (tally.real + doubt) if tally else 0.0 for tally in tallies]
 
     def learn(self, terms: list[str], pages: float, paid: float) -> None:
         self._state[self._key()] = [self._lessons, terms, pages, paid]
         self._apply(terms, pages, paid)
         if self._lessons % JOURNAL == 0:
-            self._state[self._name] = [self._lessons, self.pages, self.paid, dict(self._terms)]
+            pairs = {term: (tally.real, tally.imag) for term, tally in self._terms.items()}
+            self._state[self._name] = [self._lessons, self.pages, self.paid, pairs]
 
     def _key(self) -> str:
         return f"{self._name}/{self._lessons % JOURNAL}"
@@ -45,10 +48,9 @@ class Experience:
         self._lessons += 1
         self.pages += pages
         self.paid += paid
-        known = self._terms
+        known, lesson = self._terms, complex(pages, paid)
         for term in terms:
-            tally = known.get(term)
-            known[term] = (tally[0] + pages, tally[1] + paid) if tally else (pages, paid)
+            known[term] = known.get(term, 0j) + lesson
         if len(known) > MAX_TERMS:
-            by_lift = sorted(zip(map(abs, self.lifts(known)), known, strict=True), reverse=True)
-            self._terms = {term: known[term] for _, term in by_lift[: MAX_TERMS // 2]}
+            weights = dict(zip(known, map(abs, self.lifts(known)), strict=True))
+            self._terms = {term: known[term] for term in sorted(known, key=weights.__getitem__)[-MAX_TERMS // 2 :]}
