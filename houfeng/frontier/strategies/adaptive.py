@@ -30,7 +30,7 @@ FORETOLD = 1.2  # times its promise squared: what a page pays thanks to its anch
 LEAD = 1.2  # a page is worth at least this many times the promise of its best new link
 KEPT_PARENTS = 4  # the worthiest
 WELL_KNOWN = 4  # parents; further dull ones are not counted
-SETTLED = 1000  # pages, after which a dull one moves no queued link, and the queue is seldom scored again
+SETTLED = 500  # pages, after which a dull one moves no queued link, and the queue is seldom scored again
 _URL_WORD = re.compile(r"[^\W\d_]{2,20}")
 _SHAPES = [(re.compile("[a-z]+"), "a"), (re.compile("[A-Z]+"), "A"), (re.compile(r"\d+"), "9"), (CHINESE, "字")]
 
