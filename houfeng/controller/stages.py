@@ -11,7 +11,7 @@ from houfeng.job.neighbours import Neighbours
 from houfeng.messages import Response
 from houfeng.order.overrides import Overrides
 from houfeng.page import Page
-from houfeng.processors.base import Pending, Processor
+from houfeng.processors.base import IN_STEP, Pending, Processor
 from houfeng.processors.chain import Chain
 from houfeng.processors.content import read_response
 from houfeng.processors.stage import Steps
@@ -82,6 +82,7 @@ class Stages:
             yield from chain.write.steps(page, finishing)
         same = page.unchanged and page.shown in ("", page.link.previous.shown)
         if chain.analysis.processors and not (page.prerequisite or same):
+            yield None, IN_STEP
             yield from chain.analysis.steps(page, finishing)
 
     def release(self, page: Page) -> None:

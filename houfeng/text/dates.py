@@ -50,7 +50,7 @@ _SPELLINGS = [
         rf"^{_YEAR}(?P<m>[01]\d)(?P<d>[0-3]\d)(?=$|[T ]|\d{{4}}$|\d{{6}}$)",
     )
 ]
-MAY_BE_DATED = re.compile(r"\d\d|月[十一二三四五六七八九]{1,3}日")  # whether the text is `plain` or not
+MAY_BE_DATED = re.compile(r"[\d月](?:(?<=\d)\d|(?<=月)[十一二三四五六七八九]{1,3}日)")  # in `plain` text or other
 _SHORT_YEAR = re.compile(r"(\d\d?)([-/. ])(\d\d?|[^\W\d_]{3,9})\2(\d\d?)(?=$|[ ,])")
 _C_TIME = re.compile(r"^\w{3} (\w{3} \d\d?) (\d\d:\d\d:\d\d.*) (\d{4})$")
 _WEEKDAY = (

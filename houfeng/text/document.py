@@ -97,9 +97,9 @@ class Document:
         """
         if self.mime not in HTML_TYPES:
             return None
-        from houfeng.text.html import parse
+        from houfeng.text.html import MAX_MARKUP, parse
 
-        return parse(self.markup)
+        return parse(self.utf8 if len(self.body) <= MAX_MARKUP else self.markup)
 
     @view
     def title(self) -> str:

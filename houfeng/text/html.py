@@ -24,9 +24,11 @@ class _Tools(threading.local):
 _tools = _Tools()
 
 
-def parse(markup: str) -> Any:
-    """A tree with a <head> and a <body>, and no styles; None for an empty page."""
-    tree = etree.fromstring(_PAGE_END.sub(b"", markup[:MAX_MARKUP].encode(errors="replace")), _tools.parser)
+def parse(markup: str | bytes) -> Any:
+    """A tree with a <head> and a <body>, and no styles; None for an empty page. Bytes are UTF-8, perhaps faulty."""
+    if isinstance(markup, str):
+        markup = markup[:MAX_MARKUP].encode(errors="replace")
+    tree = etree.fromstring(_PAGE_END.sub(b"", markup), _tools.parser)
     if tree is None:
         return None
     head, body = (

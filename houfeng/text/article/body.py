@@ -271,4 +271,5 @@ class Body:
             _FURNITURE.match(line.text) or _BUTTON.search(line.text) or _THE_END.fullmatch(line.text)
         ):
             return True
-        return (line.size < 120 or at >= self.end - 8) and _is_legal(line)
+        is_prose = self.worths[at] >= 3  # which a legal line never is
+        return not is_prose and (line.size < 120 or at >= self.end - 8) and _is_legal(line)
