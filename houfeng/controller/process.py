@@ -2,20 +2,20 @@
 
 import sys
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from houfeng.controller.shard import Shard
 from houfeng.supervisor.child import Child
 from houfeng.supervisor.heartbeat import Heartbeat
 from houfeng.supervisor.supervisor import STRIKES, Supervisor
 
+if TYPE_CHECKING:
+    from houfeng.controller.controller import CrawlController
+
 
 def crawler(supervisor: Supervisor, shard: Shard | None = None, **options: Any) -> Child:
     def work(heartbeat: Heartbeat) -> Any:
-        _import_twisted_without_tls()
-        from houfeng.controller.controller import CrawlController
-
-        return CrawlController(
+        return load_controller()(
             supervisor.current_order(),
             supervisor.folder,
             shard=shard,
@@ -28,7 +28,7 @@ def crawler(supervisor: Supervisor, shard: Shard | None = None, **options: Any) 
     return Child(shard.home if shard else supervisor.folder, work, supervisor.folder.job_log)
 
 
-def _import_twisted_without_tls() -> None:
+def load_controller() -> "type[CrawlController]":
     """Twisted loads pyOpenSSL if it can, which is a tenth of a crawler's start. Our TLS is the standard library's."""
     if "OpenSSL" not in sys.modules:
         sys.modules["OpenSSL"] = None  # type: ignore[assignment]
@@ -36,3 +36,6 @@ def _import_twisted_without_tls() -> None:
             import_module("twisted.internet.posixbase")
         finally:
             del sys.modules["OpenSSL"]
+    from houfeng.controller.controller import CrawlController
+
+    return CrawlController

@@ -25,7 +25,7 @@ from houfeng.reporting import host_queues, reports, why
 from houfeng.shards import notes
 from houfeng.shards.merger import Merger
 from houfeng.shards.notes import HUB, Note, Orders
-from houfeng.shards.transport import AT_THE_END, OFTEN, SELDOM, Courier, Incoming, Outgoing, Transport
+from houfeng.shards.transport import AT_THE_END, OFTEN, SELDOM, Courier, Incoming, Outgoing, Transport, ends_soon
 from houfeng.storage import keys
 from houfeng.storage.store import decode, encode
 from houfeng.supervisor.heartbeat import Heartbeat
@@ -96,9 +96,9 @@ class Hub:
             elif all(note.idle for note in current.values()) and self._unread < 0 and not waiting_files(self._job, 0):
                 self._state.end(RAN_OUT)
         all_busy = all(note.status.queued > _SOON * note.status.rate for note in current.values())
-        self._courier.every = (
-            AT_THE_END if self._state.ending else SELDOM if all_busy and not self._orders.limited else OFTEN
-        )
+        self._courier.every = SELDOM if all_busy and not self._orders.limited else OFTEN
+        if self._state.ending or ends_soon(note.status for note in current.values()):
+            self._courier.every = AT_THE_END
         for note in current.values():
             if note.closed and (self._local or note.status.state != "stopped"):
                 self._state.end(Ending(note.status.state, note.status.exit, said(note.status.cause or "")))

@@ -21,7 +21,7 @@ from houfeng.reasons import reason
 from houfeng.shards import notes
 from houfeng.shards.notes import HUB, Letter, Note, Orders
 from houfeng.shards.owners import read_owners
-from houfeng.shards.transport import AT_THE_END, OFTEN, SELDOM, Courier, Incoming, Outgoing, Transport
+from houfeng.shards.transport import AT_THE_END, OFTEN, SELDOM, Courier, Incoming, Outgoing, Transport, ends_soon
 from houfeng.storage import keys
 from houfeng.storage.store import encode
 
@@ -171,7 +171,8 @@ class Member(Shard):
             self._obey(notes.read_orders(incoming.notes[HUB]))
         all_busy = _is_busy(self._status) and all(_is_busy(note.status) for note in others.values())
         self._courier.every = SELDOM if all_busy and self._orders and not self._orders.limited else OFTEN
-        if others and all(note.idle for note in others.values()) and self._ties.crawling.is_idle():
+        all_idle = others and all(note.idle for note in others.values()) and self._ties.crawling.is_idle()
+        if all_idle or ends_soon([self._status, *(note.status for note in others.values())]):
             self._courier.every = AT_THE_END
         self._ties.loop.turn_soon()
 

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from houfeng.controller.process import crawler
+from houfeng.controller.process import crawler, load_controller
 from houfeng.job.folder import JobFolder, replace_file
 from houfeng.job.neighbours import Neighbours
 from houfeng.shards import notes
@@ -22,6 +22,7 @@ def run_file(job: JobFolder) -> Path:
 def team(supervisor: Supervisor, count: int, server: str | None, neighbours: Neighbours | None = None) -> list[Child]:
     """The hub and, unless they are left to workers that join through `server`, the shards."""
     job = supervisor.folder
+    load_controller()  # once, for all the processes
     for index in range(count):
         notes.part(job, index, count).create()
     transport: Transport

@@ -2,19 +2,25 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from houfeng.controller.loop import Loop
 from houfeng.controller.threads import Pool
+from houfeng.job.status import Status
 from houfeng.reasons import Reason, reason
 
 log = logging.getLogger("houfeng")
 
 AT_THE_END, OFTEN, SELDOM = 0.005, 0.05, 0.4  # seconds between trips; each one with letters costs an fsync
 LETTERS_AT_ONCE = 200
+
+
+def ends_soon(statuses: Iterable[Status]) -> bool:
+    """Whether the shards, at their present rates, will have done all that they know of within two trips."""
+    return sum(status.queued + status.due - 2 * OFTEN * status.rate for status in statuses) < 0
 
 
 class Unreachable(Exception):
