@@ -1,4 +1,4 @@
-"""The browser of a crawl, and its tabs: started on first use, reused by site, and replaced when they fail."""
+"""The browser of a crawl, and its tabs: started on first use, reused by site, and replaced when they fail or age."""
 
 import asyncio
 import time
@@ -15,7 +15,8 @@ ATTEMPTS = 2
 MOST_MEMORY = 1_500_000_000  # bytes, for any one process of the browser
 _SPARE_TABS = 6
 _TAB_RENDERS = 200  # after which a tab is closed, for what pages leak
-_IDLE_SECONDS = 120  # after which the browser is
+_BROWSER_RENDERS = 5000  # after which another browser takes over, since its memory and its profile only grow
+_IDLE_SECONDS = 120  # after which the browser is closed
 _WATCH_SECONDS = 2
 _COMMAND_SECONDS = 30
 
@@ -28,7 +29,9 @@ class Pool:
         self._working = asyncio.Semaphore(tabs)
         self._holders: set[int] = set()  # the tasks that are working, by identity
         self._starting = asyncio.Lock()
-        self._browser: Chromium | None = None
+        self._browser: Chromium | None = None  # the one that takes new renders
+        self._renders = 0  # that it has taken
+        self._busy: dict[Chromium, int] = {}  # each running browser, with the renders that it has under way
         self._unusable: CannotStart | None = None
         self._spare: list[Tab] = []
         self._open = 0
@@ -44,7 +47,8 @@ class Pool:
             for attempt in range(ATTEMPTS):
                 found.turns, found.repeated, found.late, found.crash = 0, 0, [], ""
                 try:
-                    await self._attempt(task, found)
+                    async with self._borrowed() as browser:
+                        await self._attempt(browser, task, found)
                     break
                 except CannotStart:
                     raise
@@ -73,8 +77,7 @@ class Pool:
             self._working.release()
         return working
 
-    async def _attempt(self, task: Task, found: Rendering) -> None:
-        browser = await self._started()
+    async def _attempt(self, browser: Chromium, task: Task, found: Rendering) -> None:
         tab = await self._tab(browser, site := "/".join(task.url.split("/", 3)[:3]))
         tab.site, tab.renders = site, tab.renders + 1
         racing = [asyncio.ensure_future(each) for each in (tab.watch(), Render(tab, task, found).run())]
@@ -88,25 +91,45 @@ class Pool:
             for each in racing:
                 each.cancel()
             await asyncio.gather(*racing, return_exceptions=True)
-            if tab.renders < _TAB_RENDERS:
+            if tab.renders < _TAB_RENDERS and browser is self._browser:
                 self._spare.append(tab)
             else:
                 await self._close_tab(browser, tab)
 
-    async def _started(self) -> Chromium:
+    @asynccontextmanager
+    async def _borrowed(self) -> AsyncIterator[Chromium]:
         async with self._starting:
-            if self._unusable:
-                raise self._unusable
-            if self._browser and not self._browser.devtools.closed:
-                return self._browser
-            await self.close()
-            try:
-                self._browser = browser = await start(self._executable)
-            except (CannotStart, OSError) as error:
-                self._unusable = CannotStart(str(error))
-                raise self._unusable from None
-            self._watcher = asyncio.create_task(self._watch(browser))
-            return browser
+            browser = self._browser
+            if not browser or browser.devtools.closed or self._renders >= _BROWSER_RENDERS:
+                browser = await self._renewed()
+            self._renders += 1
+            self._busy[browser] += 1
+        try:
+            yield browser
+        finally:
+            if browser in self._busy:
+                self._busy[browser] -= 1
+            await self._close_former()
+
+    async def _renewed(self) -> Chromium:
+        if self._unusable:
+            raise self._unusable
+        self._browser, self._spare, self._renders = None, [], 0
+        await self._close_former()
+        try:
+            self._browser = browser = await start(self._executable)
+        except (CannotStart, OSError) as error:
+            self._unusable = CannotStart(str(error))
+            raise self._unusable from None
+        self._busy[browser] = 0
+        self._watcher = self._watcher or asyncio.create_task(self._watch())
+        return browser
+
+    async def _close_former(self) -> None:
+        """A browser that has been replaced first finishes its renders."""
+        while former := [each for each, renders in self._busy.items() if renders < 1 and each is not self._browser]:
+            del self._busy[former[0]]
+            await former[0].close()
 
     async def _tab(self, browser: Chromium, site: str) -> Tab:
         """A tab that stays on one site keeps its process, with the code that it has compiled."""
@@ -131,17 +154,17 @@ class Pool:
         except (TimeoutError, BrowserError):
             browser.kill()
 
-    async def _watch(self, browser: Chromium) -> None:
+    async def _watch(self) -> None:
         while self._open or time.monotonic() - self._used_at < _IDLE_SECONDS:
             await asyncio.sleep(_WATCH_SECONDS)
-            if self._open:
+            for browser in self._busy if self._open else ():
                 browser.end_larger(MOST_MEMORY)
         self._watcher = None
         await self.close()
 
     async def close(self) -> None:
-        browser, self._browser, self._spare = self._browser, None, []
+        self._browser, self._spare, self._busy = None, [], dict.fromkeys(self._busy, 0)
         if self._watcher:
             self._watcher.cancel()
-        if browser:
-            await browser.close()
+            self._watcher = None
+        await self._close_former()

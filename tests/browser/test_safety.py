@@ -196,6 +196,27 @@ def test_a_kill_leaves_no_process_and_loses_no_page(tmp_path):
     assert len(stories(site)) == 15
 
 
+def test_an_old_browser_ends_its_list_while_new_ones_take_over_and_then_leaves(tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "_BROWSER_RENDERS", 2)
+    routes, go_on, running = listing(15), threading.Event(), []
+
+    def chain(request):
+        number = int(request.path.rpartition("/")[2])
+        if number == 5:
+            go_on.set()
+            jobs.wait_for(lambda: len(stories(slow)) == 15)
+        watchdogs = [each for each in psutil.Process().children() if chromium._WATCHDOG in each.cmdline()]
+        running.append({each.pid for each in watchdogs})
+        return writing(f"app.innerHTML = '<a href=/n/' + {min(number + 1, 8)} + '>The story after {number}</a>'")
+
+    held = {"/api/list?page=2": lambda request: go_on.wait(60) and routes["*"](request)}
+    with Site(routes | held) as slow, Site({"/robots.txt": reply(""), "*": chain}) as quick:
+        status = jobs.crawl(tmp_path, [slow.url, quick.url + "n/1"])
+    assert slow.paths.count("/api/list?page=1") == 1 and len(stories(slow)) == 15 and "/n/8" in quick.paths
+    assert max(map(len, running)) == 2 and len(running[-1]) == 1 and len(set().union(*running)) >= 4
+    assert not status.left_behind and not browsers_under(os.getpid())
+
+
 def test_polls_and_streams_do_not_hold_a_render_or_flood_the_site(tmp_path):
     busy = """new EventSource('/stream'); setInterval(() => fetch('/poll?_=' + Date.now()), 100);
         (async () => { for (;;) await fetch('/loop') })(); document.write('<a href=/a/' + 1 + '>story</a>')"""
