@@ -92,6 +92,7 @@ class Completion:
                 queues.keep_for_next_start(link)
         elif page.status == status.BLOCKED and blocked.NOTE in page.notes:
             self._blocked.keep(link)
+        self._seeding.candidates.twins.done(link, page.status, kind)
         if not (kind or link.hops.strip("R") or link.previous):
             self._check_seed(page)
         yield None, IN_STEP
@@ -138,6 +139,7 @@ class Completion:
             shown.status = page.status if page.status < 0 else status.ROBOTS_FAILED
             shown.notes.append("hostGivenUp")
             self._recorder.record(shown, self._clock.date())
+            self._seeding.candidates.twins.given_up(link.host)
 
     def record(self, page: Page, finishing: list[Processor]) -> None:
         self._chain.finished(page, finishing)

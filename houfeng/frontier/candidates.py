@@ -10,6 +10,7 @@ from houfeng.frontier import records
 from houfeng.frontier.cuts import ACTION, TRAP, Cuts
 from houfeng.frontier.dispatcher import Dispatcher
 from houfeng.frontier.records import DONE, DROPPED, REFUSED, Refusal, read_refusal
+from houfeng.frontier.twins import Twins
 from houfeng.link import Link
 from houfeng.losses import NoteLoss
 from houfeng.order.model import CrawlOrder
@@ -73,6 +74,7 @@ class Candidates:
         self._outbox = outbox
         self._note_loss = note_loss
         self.cuts = Cuts(order, self._queues, note_loss, job)
+        self.twins = Twins(self._queues, scope.refusal, note_loss)
         self._traps = self.cuts.traps
         self._settled: dict[str, set[str]] = {}  # hop + as much of the base as they depend on -> hrefs
         self._remembered = 0
@@ -97,7 +99,7 @@ class Candidates:
             for link, _ in sighted:
                 waive_hop(link, self._overrides.at(link.url))
         yield
-        new: dict[bytes, tuple[Link, bytes | None, set[str]]] = {}
+        new: dict[tuple[bytes, str], tuple[Link, bytes | None, set[str]]] = {}
         redirects = []
         for link, memory in sighted:
             seen, hop = self._queues.look_up(link), link.hops[-1]
@@ -107,16 +109,16 @@ class Candidates:
             elif hop == "R":
                 redirects += [link] * self._redirect(page, link, seen)
             elif seen is not None and seen[0] != REFUSED:
-                if self._frontier.sighted_again(link, seen):
+                if self._sighted_again(link, seen):
                     memory.add(link.href.partition("#")[0])
             elif rule := self._refusal(link):
                 self._refuse(link, rule, seen)
                 if self._scope.is_final(rule, hop, link.url):
                     memory.add(link.href.partition("#")[0])
             else:
-                new.setdefault(link.key, (link, seen, memory))
+                new.setdefault((link.key, link.host), (link, seen, memory))
         for link in redirects:
-            new.pop(link.key, None)
+            new.pop((link.key, link.host), None)
         links = [each[0] for each in new.values()]
         yield
         revived = [] if page.prerequisite else self._traps.observe(page, links + redirects)
@@ -171,8 +173,8 @@ class Candidates:
     def _schedule(self, page: Page, new: Iterable[tuple[Link, bytes | None, set[str]]], views: set[Link]) -> None:
         doubted, pending = self._traps.is_doubted(page), self._queues.store.pending
         for link, seen, memory in new:
-            if (seen := pending.get(link.key, seen)) and seen[0] != REFUSED:  # another page was first
-                self._frontier.sighted_again(link, seen)
+            if (seen := pending.get(link.key, seen)) and seen[0] != REFUSED:  # another page, or its twin, was first
+                self._sighted_again(link, seen)
                 continue
             if seen is not None and read_refusal(seen[1:]).rule.startswith(TRAP) and self._traps.against(link):
                 continue
@@ -180,6 +182,12 @@ class Candidates:
                 self._take(link, seen, -link.depth - _AFTER_ALL_OTHERS)
             elif self._take(link, seen) and not doubted:
                 memory.add(link.href.partition("#")[0])
+
+    def _sighted_again(self, link: Link, seen: bytes) -> bool:
+        """True if further sightings do not matter."""
+        settled = self._frontier.sighted_again(link, seen)
+        self.twins.sighted(link, seen)
+        return settled
 
     def _take(self, link: Link, seen: bytes | None, priority: float | None = None) -> bool:
         """Queue a link that is unseen or was refused. True if further sightings of it do not matter."""
@@ -222,6 +230,7 @@ class Candidates:
         if seen is not None and seen[0] != REFUSED:
             if link.parent:
                 self._frontier.sighted_again(link, seen)
+            self.twins.sighted(link, seen)
         elif scoped and (rule := self._refusal(link)):
             self._refuse(link, rule, seen)
         else:

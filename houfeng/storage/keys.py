@@ -12,6 +12,7 @@ Keys that belong to a host start with its bucket, so that a bucket can move to a
     bucket r origin               its robots.txt rules
     bucket s site-hash url-hash   the seen record: where the URL is queued, or what became of it
     bucket t site ...             what the trap detector has learnt
+    bucket w seen key             the URL's spelling with or without www., should the first one fail
 
 The shard's own keys start with 0xff; they are named below.
 """
@@ -64,6 +65,10 @@ def for_next_start(seen_key: bytes) -> bytes:
 
 def unnamed(seen_key: bytes) -> bytes:
     return seen_key[:1] + b"o" + seen_key
+
+
+def spare(seen_key: bytes) -> bytes:
+    return seen_key[:1] + b"w" + seen_key
 
 
 def shard_of(bucket: int, count: int) -> int:
