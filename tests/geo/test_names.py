@@ -53,6 +53,43 @@ def test_the_person_who_comes_to_see_a_feature_is_no_part_of_its_name():
     assert change("城东再添过河通道 大桥正式通车", text, "2024-11-21")["name"] == "青溪河特大桥"
 
 
-@pytest.mark.parametrize("title", ["我省将设立重点镇", "该市增设核心区", "全县新设新型社区", "撤销三大区"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("我省将设立重点镇", "该市增设核心区", "全县新设新型社区", "撤销三大区", "新设省级开发区", "增设若干中心村"),
+        *("9个重名村更名", "撤销城中村建制", "设立跨村联合社区", "不足500户的社区将并入邻村", "杭州部分街道更名"),
+    ],
+)
 def test_an_area_that_is_only_described_has_no_name(title):
     assert find_division(title, "") is None
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "name"),
+    [
+        ("同意撤销沅宁县设立县级沅宁市", "", "沅宁市"),
+        ("十二里铺镇改设街道", "十二里铺镇改设为十二里铺街道的方案已获批准。", "十二里铺街道"),
+        ("撤县设区落定 漳阳区揭牌", "12日，安阳市漳阳区举行揭牌仪式。", "漳阳区"),
+        ("福建沙县撤县设区", "", "沙县"),
+        ("幸福街道今日挂牌", "", "幸福街道"),
+        ("县政府批复设立“感恩社区”", "", "感恩社区"),
+        ("省政府同意设立洛龙区建设街道", "", "建设街道"),
+        ("承德为搬迁群众设立安置社区", "", None),
+        ("襄阳市新增5个城市社区", "", None),
+    ],
+)
+def test_everyday_words_name_an_area_only_on_evidence(title, text, name):
+    found = change(title, text, "2025-05-14")
+    assert (found["feature"], found["name"]) == ("admin", name)
+
+
+AREA_WORDS = "设立 撤销 更名 挂牌 县级 寿 县 区 街道 幸福 的 “ ” 3 个 原 李 村 安阳市".split()  # noqa: SIM905
+area_texts = st.lists(st.sampled_from(AREA_WORDS), max_size=12).map("".join)
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(area_texts, area_texts)
+def test_an_areas_name_is_letters_that_end_in_its_suffix(title, text):
+    if name := find_division(title, text):
+        words = f"{title}\n{text}"[name.start : name.end]
+        assert len(words) > 1 and words.isalpha() and words[-1] in "县区道村市" and "的" not in words

@@ -41,7 +41,7 @@ def describe(verdict: Verdict, title: str, text: str, today: date | None, lexico
     if verdict.relation and verdict.relation.stage == "renamed" and feature != "admin":
         headline = headline[: verdict.relation.verb.start]  # the new name says nothing of the place
     place, ends = find_site(headline, verdict.text, lead.sentence if lead else "", name, feature, lexicon)
-    if feature == "admin" and not called and place and relation and _is_of_the_place(relation):
+    if feature == "admin" and not called and place and relation and _is_of_the_place(relation, place):
         called = place.name
     milestone = relation.verb.word.text[-2:] if relation and stage == "other" and feature != "admin" else ""
     identity = _identity(called, headline, feature, place)
@@ -58,9 +58,12 @@ def describe(verdict: Verdict, title: str, text: str, today: date | None, lexico
     }
 
 
-def _is_of_the_place(relation: Relation) -> bool:
-    """Whether the change is to the place itself, as in 射洪撤县设市 and 杭州调整区划, and not to a township in it."""
-    return not {"乡", "镇", "村", "街"} & {*relation.verb.word.text, *relation.noun.word.text}
+def _is_of_the_place(relation: Relation, place: Place) -> bool:
+    """Whether the change is to the place itself, as in 射洪撤县设市 and 杭州调整区划, and not to an area in it."""
+    verb = relation.verb.word
+    if verb.grade == "whole":
+        return place.level == "county" and not {"乡", "镇", "村", "街"} & set(verb.text)
+    return relation.noun.word.text.endswith("区划")
 
 
 def _as_written(name: Name, folded: str, written: str) -> str:
