@@ -1,6 +1,7 @@
 """A URL counts as one with and without `www.`. If pages name both and the first fails, the other takes its place."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import msgspec
 
@@ -68,7 +69,7 @@ class Twins:
     def given_up(self, host: str) -> None:
         prefix = keys.spare(keys.site(host))
         pending = [key for key in self._store.pending if key.startswith(prefix)]
-        for key in [*(key for key, _ in self._store.scan(prefix)), *pending]:
+        for key in chain((key for key, _ in self._store.scan(prefix)), pending):
             self._leave_dead_host(key[2:])
 
     def _spare(self, key: bytes) -> Spare:
