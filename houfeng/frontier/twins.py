@@ -81,8 +81,8 @@ class Twins:
             return
         if (seen := self._store.get(key)) and seen[0] in (QUEUED, DUE):  # for a recrawl
             self._queues.withdraw(key, seen)
-        self._store.delete(keys.for_next_start(key))
-        if spare.loss:
+        if self._store.get(keys.for_next_start(key)):  # else a new start has taken the loss back already
+            self._store.delete(keys.for_next_start(key))
             self._note_loss(spare.loss, other.url, count=-1, host=spare.failed[-1])
         other.key = key
         self._queues.enqueue(other)

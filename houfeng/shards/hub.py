@@ -61,7 +61,7 @@ class Hub:
         )
         self._reports = reports.Renewal(lambda: self._write_reports(self._status()))
         self._began, self._published = time.time(), 0.0
-        self._unread = 0  # trips to wait before "idle" may take in the action files that were handed on
+        self._read_at = 0.0  # from when "idle" takes in the action files that were handed on
 
     def run(self) -> Status:
         stop_listening = control_socket.listen(self._loop.reactor, self._job, self._commands())
@@ -90,10 +90,10 @@ class Hub:
             self._each_second()
         if len(current) == len(self._parts):
             self._share_out_pages()
-            self._unread -= 1
             if any(part.action.is_dir() and any(part.action.iterdir()) for part in self._parts):
-                self._unread = 20
-            elif all(note.idle for note in current.values()) and self._unread < 0 and not waiting_files(self._job, 0):
+                self._read_at = time.monotonic() + 1
+            idle = all(note.idle for note in current.values()) and time.monotonic() > self._read_at
+            if idle and not waiting_files(self._job, 0):
                 self._state.end(RAN_OUT)
         all_busy = all(note.status.queued > _SOON * note.status.rate for note in current.values())
         self._courier.every = SELDOM if all_busy and not self._orders.limited else OFTEN

@@ -205,8 +205,8 @@ def test_an_old_browser_ends_its_list_while_new_ones_take_over_and_then_leaves(t
         if number == 5:
             go_on.set()
             jobs.wait_for(lambda: len(stories(slow)) == 15)
-        watchdogs = [each for each in psutil.Process().children() if chromium._WATCHDOG in each.cmdline()]
-        running.append({each.pid for each in watchdogs})
+        ours = (each for each in psutil.process_iter(["ppid", "cmdline"]) if each.info["ppid"] == os.getpid())
+        running.append({each.pid for each in ours if chromium._WATCHDOG in (each.info["cmdline"] or ())})
         return writing(f"app.innerHTML = '<a href=/n/' + {min(number + 1, 8)} + '>The story after {number}</a>'")
 
     held = {"/api/list?page=2": lambda request: go_on.wait(60) and routes["*"](request)}
