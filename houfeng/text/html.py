@@ -8,6 +8,7 @@ from lxml import etree
 
 MAX_MARKUP = 8_000_000  # characters; what follows is not analysed
 _PAGE_END = re.compile(rb"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")  # lxml drops what follows it; browsers do not
+_MARKS = re.compile(rb"(?:\xef\xbb\xbf)+")  # of byte order; each file that a page's script includes may add one
 _HEAD_TAGS = frozenset({"title", "meta", "link", "base", "script", "noscript"})
 
 
@@ -28,6 +29,8 @@ def parse(markup: str | bytes) -> Any:
     """A tree with a <head> and a <body>, and no styles; None for an empty page. Bytes are UTF-8, perhaps faulty."""
     if isinstance(markup, str):
         markup = markup[:MAX_MARKUP].encode(errors="replace")
+    if marks := _MARKS.match(markup):
+        markup = markup[marks.end() :]
     tree = etree.fromstring(_PAGE_END.sub(b"", markup), _tools.parser)
     if tree is None:
         return None
