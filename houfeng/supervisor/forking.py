@@ -17,6 +17,7 @@ from houfeng.errors import HoufengError
 
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
+_ATTEMPTS = 3
 
 
 def leave_with_parent(lifeline: int) -> None:
@@ -27,7 +28,17 @@ def leave_with_parent(lifeline: int) -> None:
 
 
 def in_fork(work: Callable[[], T]) -> T:
-    """What `work` returns or raises in a forked process."""
+    """What `work` returns or raises in a forked process. If that is killed, the work is begun again."""
+    for _ in range(_ATTEMPTS):
+        if data := _answer(work):
+            result, error = pickle.loads(data)
+            if error:
+                raise error
+            return result
+    raise HoufengError("the process that had the job's state open was killed; run the command again")
+
+
+def _answer(work: Callable[[], object]) -> bytes:
     (answer, answering), (lifeline, held) = os.pipe(), os.pipe()
     if not (pid := os.fork()):
         try:
@@ -41,17 +52,11 @@ def in_fork(work: Callable[[], T]) -> T:
     os.close(lifeline)
     try:
         with open(answer, "rb") as pipe:
-            data = pipe.read()
+            return pipe.read()
     finally:
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
         os.close(held)
-    if not data:
-        raise HoufengError("the process that had the job's state open was killed; run the command again")
-    result, error = pickle.loads(data)
-    if error:
-        raise error
-    return result
 
 
 def _outcome(work: Callable[[], object]) -> bytes:
