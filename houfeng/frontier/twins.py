@@ -53,10 +53,10 @@ class Twins:
             return
         spare.entry = Entry.of(link)
         self._store.put(keys.spare(link.key), encode(spare))
-        if not last:
-            self._leave_dead_host(link.key)
-        elif not (first and self._queues.is_lent(first)):
+        if last and not (first and self._queues.is_lent(first)):
             self._take_over(link.key, spare)
+        elif first and not last and self._is_dead(first.host):
+            self._leave_dead_host(link.key)
 
     def done(self, link: Link, code: int, loss: str) -> None:
         """Call it once the link is marked as done, and its loss, if any, is counted."""
@@ -83,7 +83,8 @@ class Twins:
             self._queues.withdraw(key, seen)
         if self._store.get(keys.for_next_start(key)):  # else a new start has taken the loss back already
             self._store.delete(keys.for_next_start(key))
-            self._note_loss(spare.loss, other.url, count=-1, host=spare.failed[-1])
+            if spare.loss:  # else it was a recrawl that left something behind
+                self._note_loss(spare.loss, other.url, count=-1, host=spare.failed[-1])
         other.key = key
         self._queues.enqueue(other)
 

@@ -65,3 +65,16 @@ def test_the_name_that_worked_is_the_one_that_is_recrawled(tmp_path):
     answers = {"www": reply(status="404 No"), "a": html("story")}
     _, asked = crawl(tmp_path, "after the first", answers, recrawl={"every": 0.5}, limits={"pages": 14})
     assert asked[0] == "www" and asked[-2:] == ["a", "a"]
+
+
+def test_the_other_name_takes_over_from_a_recrawl_that_failed_in_another_way(tmp_path):
+    def story(request):
+        is_first_name = request.headers["host"].startswith("www")
+        return reply(status="500 Oops" if request.nth else "404 No") if is_first_name else html("story")
+
+    with Site({"/story": story}) as site:
+        bare, www = (f"http://{name}:{site.port}" for name in ("a.test", "www.a.test"))
+        site.routes["/"] = lambda request: links(f"{bare if site.paths.count('/story') > 1 else www}/story")
+        settings = {"recrawl": {"every": 0.2}, "retry": {"attempts": 1}, "limits": {"pages": 14}}
+        jobs.crawl(tmp_path, f"{bare}/", fetch={"resolve": {"*.a.test": site.address}}, **settings)
+    assert [each.headers["host"] for each in site.requests if each.path == "/story"][-1] == f"a.test:{site.port}"

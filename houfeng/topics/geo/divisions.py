@@ -14,13 +14,14 @@ from houfeng.topics.geo.speech import Tagged, tagged
 
 _SUFFIX = "自治县|街道|社区|新区|开发区|高新区|[县区市镇乡村]"
 _FURTHER = r"(?!撤)[^\W\d_]{2,3}(?:街道|社区|[县区镇乡村])"  # after which a suffix only ends an address
-_DIVISION = rf"([^\W\d_]{{1,16}}?)({_SUFFIX})(?!级|{_FURTHER})"
+_DIVISION = rf"([^\W\d_]{{1,16}}?)({_SUFFIX})"
 _OPENING = "[了为的]?(?:[县地]级|原)?[“「]?"
 _OBJECTS = [
-    re.compile(f"(?:{verbs}){_OPENING}{_DIVISION}") for verbs in ("设立|新设(?!立)|增设|析置|改设", "撤[销消]|撤并")
+    re.compile(f"(?:{verbs}){_OPENING}{_DIVISION}(?!级|{_FURTHER})")
+    for verbs in ("设立|新设(?!立)|增设|析置|改设", "撤[销消]|撤并")
 ]
 _SUBJECT = re.compile(
-    rf"([^\W\d_]{{1,16}}?)({_SUFFIX})[”」]?(?:正式|[今昨][天日]|将|拟|获批|整建制)*"
+    f"{_DIVISION}[”」]?(?:正式|[今昨][天日]|将|拟|获批|整建制)*"
     "(?:更名|改名|改叫|改设|升格|[挂揭]牌|成立|并入|划归|撤[县市乡镇村])"
 )
 _IN_NO_NAME = re.compile(rf"{RANKED.pattern}|^[个批些各多两几全我本]|[三四五]大|部分|若干|一些|所有|[有相]关|[的撤]")
