@@ -84,7 +84,6 @@ class Box:
     role: str  # what its tag and names suggest: aside, comments, caption, content, headline and so on
     parent: "Box | None"
     start: int
-    children: list["Box"]
     end: int = 0
     score: float = 0.0
     is_aside: bool = False  # like `score`, it is set when the main text is looked for
@@ -155,7 +154,7 @@ class Layout:
     def __init__(self, body: Any) -> None:
         self.lines: list[Line] = []
         self.boxes: list[Box] = []
-        self._box = Box("", "", "", None, 0, [])
+        self._box = Box("", "", "", None, 0)
         self._pieces: list[str] = []
         self._link_pieces: list[str] = []
         self._strong = False
@@ -193,7 +192,7 @@ class Layout:
                 if is_box := look.is_box:
                     if pieces:
                         self._end_line()
-                    self._box = Box(tag, look.name, _ROLE_OF_TAG.get(tag, look.role), self._box, len(self.lines), [])
+                    self._box = Box(tag, look.name, _ROLE_OF_TAG.get(tag, look.role), self._box, len(self.lines))
                     if look.keeps_space and not in_pre:
                         self._pre, in_pre = self._box, True
                     elif tag in ("ul", "ol") and len(element) >= _LONG_LIST and _holds_only_links(element):
@@ -251,7 +250,6 @@ class Layout:
             self._pre, self._blank = None, 0
         self._box, box.end = box.parent, len(self.lines)
         if box.end > box.start:
-            box.parent.children.append(box)
             self.boxes.append(box)
 
     def _end_line(self, is_break: bool = False) -> None:

@@ -6,6 +6,7 @@ from itertools import accumulate
 from houfeng.text.article.blocks import HEADINGS, Box, Layout, Line
 
 DECAY = 0.7  # a box of several lines gives this share of its score to the box around it
+_RUNNING = frozenset({"p", "ul", "ol", "li", "blockquote", "tr", "pre"})  # boxes that give all of it
 _STOPS = '。！？.!?”"“«»」…'
 SENTENCE = re.compile(  # the mark comes first, and then what makes it count, since marks are found quickly
     r"[。！？；，….!?,;](?:(?<=[。！？；，])|(?<=…)$|(?<=[^\W\d][.!?,;])[\"”’»«)]?(?:\s|$)|(?<=[\u4e00-\u9fff][,.!?;]))"
@@ -101,7 +102,7 @@ class Body:
         self.box = self._best(sorted(hopeful, key=lambda box: -_named_score(box))[:40])
         self.is_aside = self._in_aside(self.box)
         self.start, self.end = self.box.start, self.box.end
-        self._take_in_siblings()
+        self._take_in_siblings(layout.boxes)
         self._take_in_lookalikes()
 
     def first_prose(self) -> int:
@@ -165,17 +166,18 @@ class Body:
         return box is not None
 
     def _score(self, box: Box) -> None:
-        sums = self._sums
-        box.score = sums[box.end] - sums[box.start]
-        for child in box.children:
-            given = child.score
-            if child.is_aside:
-                given = min(given, 0)
-            elif child.role == "caption":
-                given *= 0.3
-            elif child.end - child.start > 1 and child.tag not in ("p", "ul", "ol", "li", "blockquote", "tr", "pre"):
-                given *= DECAY if child.end - child.start < box.end - box.start else 1
-            box.score += max(given, -80) - (sums[child.end] - sums[child.start])
+        """The worth of its lines, as the boxes inside it have corrected that. It corrects its parent's in turn."""
+        parent = box.parent
+        assert parent
+        lines, size = self._sums[box.end] - self._sums[box.start], box.end - box.start
+        box.score = given = box.score + lines
+        if box.is_aside:
+            given = min(given, 0)
+        elif box.role == "caption":
+            given *= 0.3
+        elif 1 < size < parent.end - parent.start and box.tag not in _RUNNING:
+            given *= DECAY
+        parent.score += (given if given > -80 else -80) - lines
 
     def _best(self, boxes: list[Box]) -> Box:
         best, most = boxes[0], self._standing(boxes[0])
@@ -196,22 +198,18 @@ class Body:
             factor *= max(0.4, 1 - beyond / (self._prose[box.end] - self._prose[box.start] + 1))
         return _named_score(box) * factor
 
-    def _take_in_siblings(self) -> None:
+    def _take_in_siblings(self, boxes: list[Box]) -> None:
         """An article is often cut into like boxes, with pictures or advertisements between them."""
         inner = self.box
-        while inner.parent and inner.parent.parent:
-            outer = inner.parent
-            for sibling in outer.children:
-                alike = (sibling.tag, sibling.name) == (inner.tag, inner.name) and (
-                    inner.name or inner.tag in ("p", "section")
-                )
-                if alike and not sibling.is_aside and (inner.tag == "p" or self._is_prose(sibling)):
-                    self.start, self.end = min(self.start, sibling.start), max(self.end, sibling.end)
-            if (self.start, self.end) != (self.box.start, self.box.end):
-                self.box = outer
-            if outer.end - outer.start > inner.end - inner.start:
-                return
+        while (outer := inner.parent) and (outer.start, outer.end) == (inner.start, inner.end):
             inner = outer
+        if not (outer and outer.parent and (inner.name or inner.tag in ("p", "section"))):
+            return
+        for box in [box for box in boxes if box.parent is outer and (box.tag, box.name) == (inner.tag, inner.name)]:
+            if not box.is_aside and (inner.tag == "p" or self._is_prose(box)):
+                self.start, self.end = min(self.start, box.start), max(self.end, box.end)
+        if (self.start, self.end) != (self.box.start, self.box.end):
+            self.box = outer
 
     def _take_in_lookalikes(self) -> None:
         """Page builders wrap each piece of a text in boxes of its own, of which only the innermost are alike."""
