@@ -84,13 +84,15 @@ def _judge(page: Page, urls: dict[str, str], plain: set[str]) -> Iterator[tuple[
     from houfeng.actions.buttons import acting_buttons
     from houfeng.actions.urls import action_in, names_a_record
 
+    by_url = {href: action_in(url, page.url) for href, url in urls.items()}
     doubtful = {href for href, url in urls.items() if href not in plain and names_a_record(url)}
+    is_open = not all(by_url[href] for href in doubtful)
     buttons = [
         (each, urls[href])
-        for each in (page.tree.xpath(_BUTTONS) if doubtful and page.tree is not None else ())
+        for each in (page.tree.xpath(_BUTTONS) if is_open and page.tree is not None else ())
         for href in doubtful.intersection(
             [each.get("data-href"), *destinations(f"{each.get('onclick')};{each.get('href')}")]
         )
     ]
     reasons = dict(acting_buttons(buttons))
-    return ((href, action_in(url, page.url) or reasons.get(url, "")) for href, url in urls.items())
+    return ((href, by_url[href] or reasons.get(url, "")) for href, url in urls.items())
