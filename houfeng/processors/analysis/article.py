@@ -7,7 +7,7 @@ from houfeng.processors.analysis.article_pages import Part, find_part, join, ser
 from houfeng.processors.base import Processor, Step
 from houfeng.text.document import NOTICE_TYPES, Document
 
-_IN_LINE = 500_000  # bytes of a page that are read on the main thread; a thread costs half as much again
+_IN_LINE = 500_000  # bytes of a page that are read on the main thread, since two readers at once cost a quarter more
 
 
 class ArticleProcessor(Processor):
