@@ -103,7 +103,6 @@ class CrawlController:
         client = self._client = Client(loop.reactor, Resolver(loop.call, lookup), guard, folder.state)
         session = self._session = Session(order, client, shard.count)
         background = self._background = Pool("background", None if inline else loop.call)
-        runner = self._runner = Runner(loop, heartbeat, suspects, inline)
 
         store = Store(shard.store_path)
         queues = self.queues = Queues(store, order.scope.fold_case)
@@ -138,6 +137,7 @@ class CrawlController:
             on_error=faults.step,
         )
         stages = self._stages = Stages(overrides_for(order, strategy), chain, clock, neighbours)
+        runner = self._runner = Runner(loop, heartbeat, suspects, stages.sizes, inline)
         frontier.settle = Forbidden(stages, queues, recorder, clock).settle
         blocked = self._blocked = BlockedLinks(queues, neighbours, left_behind.note)
         completion = Completion(frontier, chain, recorder, left_behind, seeding, blocked, clock, self._is_full)

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Container
+from collections.abc import Awaitable, Callable, Container, Mapping
 from functools import partial
 from typing import Any
 
@@ -13,17 +13,23 @@ from houfeng.processors.stage import Steps, is_built_in
 from houfeng.supervisor.heartbeat import FIRST_POOLED, MAIN, SERIAL, SLOTS, Heartbeat
 
 _BACKLOG = 32  # pages that wait for a thread, at which fetching waits too
+_SIDE_BY_SIDE = 2_000_000  # bytes of the pages that go in step. Their trees take fifteen times as much.
 
 
 class Runner:
     """Our own slow steps share one thread, since they compute and would only contend. Users' steps, which often wait,
     overlap, each up to its `at_once`. With `inline`, threads are waited for, so that a replay repeats exactly.
+
+    `sizes` are those of the bodies in memory, by URL.
     """
 
-    def __init__(self, loop: Loop, heartbeat: Heartbeat, suspects: Container[str], inline: bool) -> None:
+    def __init__(
+        self, loop: Loop, heartbeat: Heartbeat, suspects: Container[str], sizes: Mapping[str, int], inline: bool
+    ) -> None:
         self._loop = loop
         self._heartbeat = heartbeat
         self._suspects = suspects
+        self._sizes = sizes
         call = None if inline else loop.call
         self._serial, self._pool = Pool("serial", call), Pool("pool", call, SLOTS - FIRST_POOLED)
         self._slots = list(range(FIRST_POOLED, SLOTS))
@@ -76,7 +82,12 @@ class Runner:
         which saves a fifth. Nothing is committed before this returns, so a pause within it parts nothing.
         """
         while self._in_step:
-            self._advance(*self._in_step.popleft())
+            later, self._in_step, load = self._in_step, deque(), 0
+            while later and load < _SIDE_BY_SIDE:
+                steps, url = later.popleft()
+                load += self._sizes.get(url, 0)
+                self._advance(steps, url)
+            self._in_step += later
         self._heartbeat.rest(MAIN)
 
     def _start(self, step: Processor | None, work: Work, url: str, resume: Callable[..., None]) -> None:

@@ -23,6 +23,7 @@ class Stages:
     def __init__(self, overrides: Overrides, chain: Chain, clock: Clock, neighbours: Neighbours) -> None:
         self.chain = chain
         self.overrides = overrides
+        self.sizes: dict[str, int] = {}  # of the decoded bodies, by URL
         self._clock = clock
         self._neighbours = neighbours
         self._held: dict[Page, int] = {}
@@ -66,6 +67,7 @@ class Stages:
         else:
             read_response(page)
         self._hold(page, len(page.body))
+        self.sizes[page.url] = len(page.body)
         self.chain.fetched(page)
 
     def extract(self, page: Page, finishing: list[Processor]) -> Steps:
@@ -87,6 +89,7 @@ class Stages:
 
     def release(self, page: Page) -> None:
         self._total -= self._held.pop(page, 0)
+        self.sizes.pop(page.url, None)
         page.outlinks.wording, page.outlinks.added = None, []  # they refer to the page, and would keep it in a cycle
 
     def make_room(self) -> None:

@@ -10,7 +10,7 @@ import zlib
 
 import pytest
 
-from tests.support.jobs import crawl_log, houfeng, write_order
+from tests.support.jobs import crawl_log, findings, houfeng, write_order
 from tests.support.web import Site, html, links, reply
 
 ORDER = "operator: {contact: a@example.org}\nseeds: [http://a.test/]\n"
@@ -127,3 +127,21 @@ def test_replies_past_a_limit_are_cut_and_the_crawl_goes_on(tmp_path):
     assert done.returncode == 0 and "max_links" in done.stderr and "restarted" not in done.stderr
     assert [lines[path].notes for path in ("bomb", "twice", "endless")] == ["readTrunc", "readTrunc", "lenTrunc"]
     assert [lines[path].status for path in ("head", "nested", "last")] == [-3, 200, 200] and len(lines) == 9
+
+
+MADE = """import houfeng
+
+class Made(houfeng.Processor):
+    def process(self, page):
+        page.response = houfeng.Response(200, {"content-type": "text/html"}, b"<h1>Index</h1>" + b"<i>a</i>," * 100_000)
+"""
+
+
+def test_large_pages_that_come_together_are_not_all_parsed_at_once(tmp_path):
+    """Their trees would take 2 GB."""
+    (tmp_path / "made.py").write_text(MADE)
+    settings = {"chain": {"fetch": ["made.py:Made"]}, "analysis": [{"use": "fields", "select": {"headline": "h1"}}]}
+    order = write_order(tmp_path, [f"http://host{n}.test/" for n in range(50)], robots={"obey": False}, **settings)
+    done = capped("crawl", order, "--job", "job", cwd=tmp_path)
+    assert done.returncode == 0 and "restarted" not in done.stderr, done.stderr[-500:]
+    assert [each["fields"] for each in findings(tmp_path / "job")] == [{"headline": "Index"}] * 50
