@@ -141,23 +141,24 @@ class Candidates:
         of_scheme = settled.setdefault(kind + base[:5], set())
         hops, links = (page.link.hops + hop)[-LONGEST_HOP_PATH:], []
         here: set[str] = set()
-        for href in hrefs:
-            first, written = href[:1], href
+        of_folder = None
+        for written in hrefs:
+            first, href = written[:1], written.partition("#")[0]
+            if first == "#" or href in here:
+                continue
+            here.add(href)
             if first == "/":
                 memory = of_scheme if href[1:2] == "/" else of_origin
-            elif first == "#":
-                continue
             elif href.startswith(("http://", "https://", "javascript:", "mailto:", "data:")):
                 memory = anywhere
             elif first > " " and first != "?":
-                memory = settled.setdefault(kind + base[: base.partition("?")[0].rindex("/") + 1], set())
+                if of_folder is None:
+                    of_folder = settled.setdefault(kind + base[: base.partition("?")[0].rindex("/") + 1], set())
+                memory = of_folder
             else:
                 memory = set()  # it depends on the whole base
-            if "#" in href:
-                href = href.partition("#")[0]
-            if href in memory or href in here:
+            if href in memory:
                 continue
-            here.add(href)
             if "?" in href and not href.isascii():
                 memory = set()  # it depends on the page's encoding
             self._remembered += 1

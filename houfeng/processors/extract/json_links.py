@@ -46,10 +46,10 @@ def _strings(data: Any) -> Iterator[tuple[str, str, dict[str, Any]]]:
             stack += [
                 (media if media and name == "url" else name, each, value)
                 for name, each in fields
-                if name not in _NOT_CONTENT
+                if name not in _NOT_CONTENT and type(each) is not int
             ]
         elif isinstance(value, list):
-            stack += [(key, each, item) for each in reversed(value)]
+            stack += [(key, each, item) for each in reversed(value) if type(each) is not int]
 
 
 def extract(data: Any, found: Outlinks, embeds: bool, links: bool = True) -> None:
@@ -58,6 +58,8 @@ def extract(data: Any, found: Outlinks, embeds: bool, links: bool = True) -> Non
     for key, value, item in _strings(data):
         if "<a " in value or "<img " in value:
             fragments.append(value)
+        elif "." not in value and "/" not in value:
+            continue
         elif _ABSOLUTE.fullmatch(value) or (_RELATIVE if _NAMES_URL.search(key) else _PAGE).fullmatch(value):
             if is_media(value) or _NAMES_MEDIA.search(key):
                 media.append(value)
