@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -54,6 +55,18 @@ def test_many_wildcards_do_not_blow_up():
 )
 def test_any_bytes_give_an_answer(pieces):
     assert allowed(b"".join(pieces), "/robots.txt") and allowed(b"".join(pieces), "/a%2f$*") in (True, False)
+
+
+@given(
+    st.lists(st.tuples(st.booleans(), st.from_regex(r"[/*][ab/*]{0,5}(a{21}b?)?\$?", fullmatch=True)), max_size=40),
+    st.from_regex(r"/[ab/]{0,5}(a{21}b?)?", fullmatch=True),
+    st.sampled_from([0, 30]),
+)
+def test_the_longest_rule_that_matches_wins_among_few_or_many(rules, path, others):
+    rules += [(False, f"/other/{n}") for n in range(others)]
+    text = "User-agent: *\n" + "".join(f"{'Allow' if allow else 'Disallow'}: {rule}\n" for allow, rule in rules)
+    matching = [(len(rule), allow) for allow, rule in rules if re.match(rule.replace("*", ".*"), path)]
+    assert allowed(text, path) == max(matching, default=(0, True))[1]
 
 
 @needs_shared

@@ -89,5 +89,5 @@ class ObeyRobots(Processor):
 
     def _remember(self, origin: str, known: Known | None) -> Known | None:
         if known:
-            self._known.put(origin, known, 400 + sum(120 + len(pattern) for pattern, _ in known.rules.patterns))
+            self._known.put(origin, known, 400 + sum(300 + len(pattern) for pattern, _ in known.rules.patterns))
         return known

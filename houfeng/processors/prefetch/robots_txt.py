@@ -1,11 +1,16 @@
 """robots.txt, by RFC 9309, with Crawl-delay and Sitemap."""
 
 import re
+from functools import cached_property
 from urllib.parse import quote_from_bytes
 
 import msgspec
+from ahocorasick_rs import AhoCorasick, Implementation
 
 MAX_SIZE = 512_000  # bytes that are read; the RFC asks for 500 KiB
+
+_FEW = 12  # rules that are simply tried in turn
+_SIGN = 20  # characters of a rule that are looked for first
 
 _LINE = re.compile(rb"[ \t]*([a-zA-Z][a-zA-Z -]*?)(?:[ \t]*:[ \t]*([^#]*)|[ \t]+([^#\s]+)[ \t]*(?:#|$))")
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})")
@@ -27,7 +32,7 @@ _FIELDS = {
 }
 
 
-class Rules(msgspec.Struct, array_like=True):
+class Rules(msgspec.Struct, array_like=True, dict=True):
     """What one agent is told. `patterns` are (pattern, allowed), the most specific first."""
 
     patterns: list[tuple[str, bool]] = []
@@ -39,10 +44,24 @@ class Rules(msgspec.Struct, array_like=True):
             return True
         if "%" in path or "*" in path or "$" in path:
             path = _normal(path).replace("*", "%2A").replace("$", "%24")
-        for pattern, allowed in self.patterns:
+        for pattern, allowed in self.patterns if len(self.patterns) <= _FEW else self._hopeful(path):
             if path.startswith(pattern) or (("*" in pattern or pattern[-1] == "$") and _matches(pattern, path)):
                 return allowed
         return True
+
+    def _hopeful(self, path: str) -> list[tuple[str, bool]]:
+        """The rules whose sign stands in the path, in their order. Large sites have thousands."""
+        signs, owners = self._index
+        found = {sign for sign, _, _ in signs.find_matches_as_indexes(path, overlapping=True)}
+        return [self.patterns[at] for at in sorted([at for sign in found for at in owners[sign]])]
+
+    @cached_property
+    def _index(self) -> tuple[AhoCorasick, list[list[int]]]:
+        """A rule's sign is the end of its longest stretch without a wildcard."""
+        owners: dict[str, list[int]] = {}
+        for at, (pattern, _) in enumerate(self.patterns):
+            owners.setdefault(max(pattern.removesuffix("$").split("*"), key=len)[-_SIGN:] or "/", []).append(at)
+        return AhoCorasick(list(owners), implementation=Implementation.ContiguousNFA), list(owners.values())
 
 
 def parse(content: bytes, agent: str) -> tuple[Rules, list[str]]:
