@@ -8,7 +8,7 @@ from lxml import etree
 
 MAX_MARKUP = 8_000_000  # characters; what follows is not analysed
 _PAGE_END = re.compile(rb"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")  # lxml drops what follows it; browsers do not
-_MARKS = re.compile(rb"(?:\xef\xbb\xbf)+")  # of byte order; each file that a page's script includes may add one
+_MARKS = re.compile(rb"(?:\s*\xef\xbb\xbf)+")  # of byte order; each file that a page's script includes may add one
 _HEAD_TAGS = frozenset({"title", "meta", "link", "base", "script", "noscript"})
 
 

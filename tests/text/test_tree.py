@@ -21,6 +21,6 @@ def test_faulty_bytes_cost_no_more_text_than_decoding_them_would(body):
     assert page(body).text.replace("\ufffd", "") == page(mended).text.replace("\ufffd", "")
 
 
-@pytest.mark.parametrize("marks", [1, 2, 3])
+@pytest.mark.parametrize("marks", ["\ufeff", "\ufeff" * 3, "\ufeff\r\n\ufeff", "\n\ufeff"])
 def test_byte_order_marks_are_no_text(marks):
-    assert page(("\ufeff" * marks + "<!doctype html><title>标题</title><p>正文").encode()).text == "正文"
+    assert page((marks + "<!doctype html><title>标题</title><p>正文").encode()).text == "正文"
