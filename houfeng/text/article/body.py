@@ -177,7 +177,7 @@ class Body:
             given *= 0.3
         elif 1 < size < parent.end - parent.start and box.tag not in _RUNNING:
             given *= DECAY
-        parent.score += (given if given > -80 else -80) - lines
+        parent.score += max(given, -80) - lines
 
     def _best(self, boxes: list[Box]) -> Box:
         best, most = boxes[0], self._standing(boxes[0])
