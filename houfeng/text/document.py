@@ -93,7 +93,7 @@ class Document:
     def tree(self) -> Any:
         """The lxml tree of an HTML page, else None. It is shared: read it, never change it.
 
-        All that the page shows is under <body>, and its scripts are under <head>.
+        All that the page shows is under <body>, and its title and scripts are under <head>.
         """
         if self.mime not in HTML_TYPES:
             return None
@@ -106,7 +106,7 @@ class Document:
         """The page's <title> as written, or a notice's heading. `article.title` is the headline alone."""
         if self.mime in NOTICE_TYPES:
             return self.article.title
-        element = None if self.tree is None else next(self.tree.iter("title"), None)
+        element = None if self.tree is None else self.tree.find("head//title")
         return "" if element is None else " ".join((element.text or "").split())
 
     @view

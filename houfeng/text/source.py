@@ -11,7 +11,7 @@ _REACH = 3000  # bytes on either side of a place
 TITLE = re.compile(rb"<title\b[^<>]{0,200}>([^<]{1,1500})", re.I)
 _TAG = re.compile(rb"<[a-zA-Z/!]")
 _LINK = (b"<a ", b"<A ")
-_SHOWN = ":not(a, script, style, title)::text"
+_SHOWN = ":not(a, script, style, title, iframe, noframes, noembed)::text"
 _PROSE = Plan(outside=_SHOWN, within=f"a {_SHOWN}")  # the library has no "not within"
 _ANCHORS = Plan(texts=f"a::text, a {_SHOWN}")
 

@@ -1,4 +1,4 @@
-"""A page in UTF-8 is parsed from its bytes, whatever faults they have."""
+"""A page in UTF-8 is parsed from its bytes, whatever faults they and its markup have."""
 
 import pytest
 from hypothesis import given, settings
@@ -21,6 +21,29 @@ def test_faulty_bytes_cost_no_more_text_than_decoding_them_would(body):
     assert page(body).text.replace("\ufffd", "") == page(mended).text.replace("\ufffd", "")
 
 
+PARTS = ["", "<!-- top -->", "<!doctype html>", "<html>", "<head>", "<title>标题</title>", "</head>", "<body class=a>"]
+
+
 @pytest.mark.parametrize("marks", ["\ufeff", "\ufeff" * 3, "\ufeff\r\n\ufeff", "\n\ufeff"])
-def test_byte_order_marks_are_no_text(marks):
-    assert page((marks + "<!doctype html><title>标题</title><p>正文").encode()).text == "正文"
+@pytest.mark.parametrize("at", range(1, len(PARTS) + 1))
+def test_byte_order_marks_are_no_text(marks, at):
+    read = page("".join([*PARTS[:at], marks, *PARTS[at:], "<p>正文"]).encode())
+    assert (read.title, read.text, read.tree.find("body").get("class")) == ("标题", "正文", "a")
+
+
+@pytest.mark.parametrize(
+    ("markup", "title", "text"),
+    [
+        ("Notice: x<html><head><title>T</title></head><body><p>a", "T", "Notice: x\na"),
+        ("<head><img src=pixel><title>T</title></head><p>a", "T", "a"),
+        ("<title>T</title><p>a</p><html><head><title>Included</title></head><p>b", "T", "a\nb"),
+        ("<p>a<svg><title>Share</title></svg>", "", "a\nShare"),
+        ("<svg><title>Share</title></svg><title>T</title><p>a", "T", "Share\na"),
+        ("<p>a</p><iframe src=x><a href=x>Get a browser</a></iframe>b", "", "a\nb"),
+        ("<p>a</p><noframes><p>No frames</noframes><noembed><b>No film</b></noembed>b", "", "a\nb"),
+    ],
+)
+def test_the_title_and_markup_for_older_browsers_are_no_part_of_the_text(markup, title, text):
+    read = page(markup.encode())
+    assert (read.title, read.text) == (title, text)
+    assert read.prose == text.replace("Share", "").strip()
