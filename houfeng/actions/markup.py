@@ -1,7 +1,7 @@
 """What a page's markup shows of a link's action: a method, a question before it is followed, or its label."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -29,14 +29,14 @@ class Marked(NamedTuple):
     sure: bool
 
 
-def marked_links(tree: Any, base: str) -> dict[str, Marked]:
+def marked_links(tree: Any, base: str, among: Container[str] | None = None) -> dict[str, Marked]:
     """The links of an lxml tree that act, by their `href` as written, less its fragment."""
     tokens = set(islice(_tokens(tree), 20))
     marked: dict[str, Marked] = {}
     plain = set()
     for link in tree.iter("a", "area"):
         href, in_part, _ = link.get("href", "").partition("#")
-        if not href or href.startswith("javascript:"):
+        if not href or (among is not None and href not in among) or href.startswith("javascript:"):
             continue
         if method := _method(link):
             marked.setdefault(href, Marked(f"a script sends it as {method}", False))

@@ -110,7 +110,7 @@ _INFLECTION = re.compile(r"e?[sd]|.?(ed|ing|er|or|ion|ation|al|able|ment|ance|iv
 
 def words_of(text: str) -> list[str]:
     """`deletePost`, `delete-post` and `deletepost` give the same two words; `log out` gives one."""
-    spaced = _PARTED.sub(r"\1\2", " ".join(_WORD.findall(text[:200])).lower())
+    spaced = _PARTED.sub(lambda found: found[1] + found[2], " ".join(_WORD.findall(text[:200])).lower())
     return [part for word in spaced.split() for part in _parted(word)]
 
 

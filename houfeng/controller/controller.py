@@ -121,7 +121,7 @@ class CrawlController:
 
         subrequests: Subrequests
         resources = Resources(
-            folder, shard.index, clock, session, queues, recorder.commit_log, left_behind.note,
+            folder, shard.index, clock, session, queues, seeding.settled, recorder.commit_log, left_behind.note,
             fetch=lambda *arguments, **options: subrequests.fetch(*arguments, **options),
             rest=lambda page: subrequests.rest(page),
             soon=partial(loop.later, 0), fail=state.fail, stopping=lambda: bool(state.paused or state.ending),

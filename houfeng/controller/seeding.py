@@ -12,6 +12,7 @@ from houfeng.controller.shard import Shard
 from houfeng.frontier.candidates import Candidates
 from houfeng.frontier.dispatcher import Dispatcher
 from houfeng.frontier.records import DONE, read_parcels, read_visit
+from houfeng.frontier.settled import Settled
 from houfeng.http.addresses import Guard
 from houfeng.job.folder import JobFolder
 from houfeng.link import Link
@@ -77,12 +78,16 @@ class Seeding:
         self._relay = relay
         self._left_behind = left_behind
         self._clock = clock
+        self.settled = Settled(frontier.strategy)
 
     def adopt(self, order: CrawlOrder, commit: Callable[[], None]) -> None:
         """Take the order in, at each start and whenever it changes. Call it with nothing pending."""
         self.order, self.scope = order, full_scope(order, self._store)
         outbox, note = self._shard.outbox, self._left_behind.note
-        self.candidates = Candidates(order, self.scope, self._frontier, self.widen, outbox, note, self._folder.path)
+        self.settled.forget()
+        self.candidates = Candidates(
+            order, self.scope, self._frontier, self.settled, self.widen, outbox, note, self._folder.path
+        )
         own = (line for line, by_user in added_seeds(self._store) if by_user)
         self._guard.named = _named_hosts([*order.seeds, *own, *self._frontier.strategy.named_urls()])
         before, now = self._store.get(keys.SCOPE), _digest(order)
@@ -133,7 +138,7 @@ class Seeding:
         if not url and line[0] not in "+-":
             raise ValueError("it is no URL")
         self._store.put(keys.ADDED_SEEDS + (url or line).encode(), _BY_USER)
-        self.candidates.forget()
+        self.settled.forget()
         self._guard.named |= _named_hosts([line])
         if url:
             self.plant(Link(url))
@@ -146,7 +151,7 @@ class Seeding:
         if self._store.get(key := keys.ADDED_SEEDS + url.encode()) is None:
             self._store.put(key, _BY_SITE)
             self.scope.add_seed(url)
-            self.candidates.forget()
+            self.settled.forget()
             if announce:
                 self._shard.announce(url)
 

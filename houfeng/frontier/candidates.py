@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import filterfalse
 from pathlib import Path
 from typing import Protocol
 
@@ -10,6 +9,7 @@ from houfeng.frontier import records
 from houfeng.frontier.cuts import ACTION, TRAP, Cuts
 from houfeng.frontier.dispatcher import Dispatcher
 from houfeng.frontier.records import DONE, DROPPED, REFUSED, Refusal, read_refusal
+from houfeng.frontier.settled import Settled
 from houfeng.frontier.twins import Twins
 from houfeng.link import Link
 from houfeng.losses import NoteLoss
@@ -23,7 +23,6 @@ from houfeng.traps.hops import FREE_FROM, MOST_REDIRECTS, waive_hop
 
 log = logging.getLogger("houfeng")
 
-_REMEMBERED = 250_000  # links, at about 130 bytes each
 _SEED_REDIRECTS = 5
 _REDIRECTS_BACK = 4  # to a URL that was just fetched, as sites do to set a cookie
 _AFTER_ALL_OTHERS = 10_000  # is taken off the priority of a sorted or filtered view
@@ -54,13 +53,12 @@ def _endless_redirects(page: Page) -> str | None:
 
 
 class Candidates:
-    """Most links on a page were on the page before. Those that need no second look are remembered as written."""
-
     def __init__(
         self,
         order: CrawlOrder,
         scope: Scope,
         frontier: Dispatcher,
+        settled: Settled,
         widen: Callable[[str], None],
         outbox: Outbox | None,
         note_loss: NoteLoss,
@@ -76,13 +74,7 @@ class Candidates:
         self.cuts = Cuts(order, self._queues, note_loss, job)
         self.twins = Twins(self._queues, scope.refusal, note_loss)
         self._traps = self.cuts.traps
-        self._settled: dict[str, set[str]] = {}  # hop + as much of the base as they depend on -> hrefs
-        self._remembered = 0
-
-    def forget(self) -> None:
-        """The scope has changed, so a remembered refusal may not stand."""
-        self._settled.clear()
-        self._remembered = 0
+        self._settled = settled
 
     def discover(self, page: Page, found: Outlinks) -> None:
         """Call it for every reply, since one without links is evidence too."""
@@ -91,8 +83,7 @@ class Candidates:
 
     def discovering(self, page: Page, found: Outlinks) -> Iterator[None]:
         """As `discover`. Where it yields, other pages' links may be taken, but nothing may be committed."""
-        if self._remembered > _REMEMBERED:
-            self._forget_older_half()
+        self._settled.make_room()
         sighted = [each for hop, hrefs in found.groups for each in self._unsettled(page, found, hop, hrefs)]
         sighted += [(link, set()) for link in found.added[: page.site.extract.max_links]]
         if len(page.link.hops) >= FREE_FROM:
@@ -131,40 +122,13 @@ class Candidates:
 
     def _unsettled(self, page: Page, found: Outlinks, hop: str, hrefs: Sequence[str]) -> list[tuple[Link, set[str]]]:
         """The links that need a look, each with the set in which to remember it."""
-        base, settled = found.base, self._settled
-        kind = hop.lower() if self._frontier.strategy.hasty else hop  # other pages may yet move such a page's links
-        of_origin = settled.setdefault(kind + base[: base.index("/", 8)], set())
-        anywhere = settled.setdefault(kind, set())
-        hrefs = list(filterfalse(anywhere.__contains__, filterfalse(of_origin.__contains__, hrefs)))
-        if not hrefs:
+        if not (left := self._settled.others(found.base, hop, hrefs)):
             return []
-        of_scheme = settled.setdefault(kind + base[:5], set())
         hops, links = (page.link.hops + hop)[-LONGEST_HOP_PATH:], []
-        here: set[str] = set()
-        of_folder = None
-        for written in hrefs:
-            first, href = written[:1], written.partition("#")[0]
-            if first == "#" or href in here:
-                continue
-            here.add(href)
-            if first == "/":
-                memory = of_scheme if href[1:2] == "/" else of_origin
-            elif href.startswith(("http://", "https://", "javascript:", "mailto:", "data:")):
-                memory = anywhere
-            elif first > " " and first != "?":
-                if of_folder is None:
-                    of_folder = settled.setdefault(kind + base[: base.partition("?")[0].rindex("/") + 1], set())
-                memory = of_folder
-            else:
-                memory = set()  # it depends on the whole base
-            if href in memory:
-                continue
-            if "?" in href and not href.isascii():
-                memory = set()  # it depends on the page's encoding
-            self._remembered += 1
+        for written, memory in left:
             if url := page.resolve(written):
                 links.append((Link(url, hops, page.url, page, found.wording, written), memory))
-            elif len(href) < 200:
+            elif len(href := written.partition("#")[0]) < 200:
                 memory.add(href)
         if len(links) > page.site.extract.max_links:
             log.warning("%s has %d links; those past extract.max_links are left out", page.url, len(links))
@@ -260,9 +224,3 @@ class Candidates:
     def _refuse(self, link: Link, rule: str, seen: bytes | None) -> None:
         if seen is None:
             self.cuts.refuse(link, rule)
-
-    def _forget_older_half(self) -> None:
-        self._remembered = sum(len(hrefs) + 2 for hrefs in self._settled.values())
-        for key in list(self._settled):
-            if self._remembered > _REMEMBERED // 2:
-                self._remembered -= len(self._settled.pop(key)) + 2

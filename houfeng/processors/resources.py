@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from houfeng.clock import Clock
 from houfeng.frontier.queues import Queues
+from houfeng.frontier.settled import Settled
 from houfeng.http.session import Session
 from houfeng.job.folder import JobFolder
 from houfeng.losses import NoteLoss
@@ -29,6 +30,7 @@ class Resources:
     clock: Clock
     session: Session
     queues: Queues  # to read
+    settled: Settled  # to read
     commit_log: CommitLog  # to append to in `finished`
     note_loss: NoteLoss
     fetch: FetchMore

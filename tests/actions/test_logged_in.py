@@ -23,6 +23,29 @@ def test_links_that_act_are_not_followed_and_why_says_so(tmp_path, fetch):
     assert "may act on the site" in houfeng("why", tmp_path / "job", site.url + "x?i=1").stdout
 
 
+ASKS = """onclick="return confirm('Sure?')\""""
+
+
+@pytest.mark.parametrize("strategy", ["breadth-first", "best-first", "adaptive"])
+@pytest.mark.parametrize(
+    ("first", "second", "spared"),
+    [
+        (f'<a href="/x?i=1" {ASKS}>x</a>', f'<a href="/x?i=1" {ASKS}>x</a>', "/x?i=1"),
+        ('<a href="x">one</a>', f'<a href="x" {ASKS}>two</a>', "/b/x"),
+        ('<a href="?i=1">one</a>', f'<a href="?i=1" {ASKS}>two</a>', "/b/?i=1"),
+        ('<a href="/p/1">one</a>', '<a href="/p/1">one</a><a href="/logout#a">x</a><a href="/logout">x</a>', "/logout"),
+        ("", f'<a href="/x?i=1" {ASKS}>x</a><a href="../x?i=1">plain</a>', "/x?i=1"),
+        ("", f'<a href="../x?i=1">plain</a><a href="/x?i=1" {ASKS}>x</a>', "/x?i=1"),
+    ],
+)
+def test_a_link_is_judged_though_others_like_it_have_passed(tmp_path, strategy, first, second, spared):
+    routes = {"/": links("/a/"), "/a/": html(f'{first}<a href="/b/">on</a>'), "/b/": html(second), "*": html()}
+    with Site(routes) as site:
+        settings = {"frontier": {"strategy": strategy}, "topic": {"keywords": ["one"]}}
+        crawl(tmp_path, site.url, fetch={"headers": {"X-Key": "k"}}, **settings)
+    assert "/b/" in site.paths and spared not in site.paths
+
+
 def test_a_guest_follows_them_and_the_order_can_overrule(tmp_path):
     with Site(ROUTES) as guest, Site(ROUTES) as site:
         crawl(tmp_path / "1", guest.url)

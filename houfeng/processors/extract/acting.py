@@ -40,24 +40,31 @@ class MarkActingLinks(Processor):
         from houfeng.actions.markup import marked_links
         from houfeng.actions.urls import action_in
 
-        found, session = page.outlinks, self.crawl.session
-        written = {href: hop for hop, hrefs in found.groups for href in hrefs}
-        written |= {link.href: link.hops[-1] for link in found.added}
-        guarded = {
-            href: url
-            for href in written
-            if (url := page.resolve(href)) and session.may_act(url, self._overrides.at(url))
-        }
-        marked = marked_links(page.tree, found.base) if guarded and page.tree is not None else {}
-        for href, url in guarded.items():
-            mark = marked.get(href.partition("#")[0])
-            why = action_in(url, page.url, written[href] == "E") or self.state.get(url)
-            if mark and not why:
-                why = mark.reason
-                if mark.sure:
-                    self.state[url] = why
-            if why:
+        found, written = page.outlinks, self._unsettled(page)
+        doubtful = {}
+        for href, hop in written.items():
+            if (url := page.resolve(href)) and self.crawl.session.may_act(url, self._overrides.at(url)):
+                if why := action_in(url, page.url, hop == "E") or self.state.get(url):
+                    found.refused[href] = f"action:{why}"
+                else:
+                    doubtful[href] = url
+        if not doubtful or page.tree is None:
+            return
+        marked = marked_links(page.tree, found.base, {href.partition("#")[0] for href in doubtful})
+        marks = {href: mark for href in doubtful if (mark := marked.get(href.partition("#")[0]))}
+        sure = {doubtful[href]: mark.reason for href, mark in marks.items() if mark.sure}
+        self.state.update(sure)
+        for href, url in doubtful.items():
+            if why := marks[href].reason if href in marks else sure.get(url):
                 found.refused[href] = f"action:{why}"
+
+    def _unsettled(self, page: Page) -> dict[str, str]:
+        """The hop of each link, but for those that have passed before, at which the frontier will not look again."""
+        found, written = page.outlinks, {}
+        for hop, hrefs in found.groups:
+            if left := {href.partition("#")[0] for href, _ in self.crawl.settled.others(found.base, hop, hrefs)}:
+                written |= {href: hop for href in hrefs if href.partition("#")[0] in left}
+        return written | {link.href: link.hops[-1] for link in found.added}
 
 
 class Buttons:
