@@ -60,7 +60,7 @@ class MarkActingLinks(Processor):
 
     def _unsettled(self, page: Page) -> dict[str, str]:
         """The hop of each link, but for those that have passed before, at which the frontier will not look again."""
-        found, written = page.outlinks, {}
+        found, written = page.outlinks, dict[str, str]()
         for hop, hrefs in found.groups:
             if left := {href.partition("#")[0] for href, _ in self.crawl.settled.others(found.base, hop, hrefs)}:
                 written |= {href: hop for href in hrefs if href.partition("#")[0] in left}

@@ -62,6 +62,5 @@ class Sequence(Rule):
         def last(rules: list[Rule]) -> bool | None:
             return next((opinion for opinion in map(ask, rules) if opinion is not None), None)
 
-        if (self._when and not last(self._when)) or last(self._unless):
-            return None
-        return last(self._rules)
+        opinion = last(self._rules) if not self._when or last(self._when) else None
+        return None if opinion is None or last(self._unless) else opinion
