@@ -29,6 +29,7 @@ class EventPlaces:
     """epicentres  The gazetteer's places for the order's; none if the gazetteer lacks them.
     learned     The names that the news gives it and the order does not, the most used first.
     names       What names it alone: the learned names, its county or town in both languages, and its aliases.
+    pattern     Finds those names; `forms` are the spellings that it looks for.
     given       The order's words for it, folded.
     wider       The areas around it, which name it only while it is news.
     only_wide   No name that Chinese reports would use is finer than a province.
@@ -158,16 +159,18 @@ class EventPlaces:
         fine += [name for area in (*towns, *self._fine) for name in english_names(area)]
         self.names = list(dict.fromkeys(fine)) or [name for place in self.epicentres for name in _names(place)]
         countries = [name for place in taught if place.level == "country" for name in _names(place)]
-        self.pattern = pattern([*self.names, *countries, *(area.name for area in self._fine)])
+        sought = [*self.names, *countries, *(area.name for area in self._fine)]
+        self.pattern, self.forms = pattern(sought), _forms(sought)
 
 
 def pattern(names: list[str]) -> re.Pattern[str]:
     """Finds the names in lower-case text, in either Chinese script, and English ones as whole words."""
-    forms = sorted({form for name in names for form in spellings(unaccented(name)) if form})
-    return re.compile(
-        "|".join(re.escape(form) if HAN.search(form) else rf"(?<![a-z]){re.escape(form)}(?![a-z])" for form in forms)
-        or "(?!)"
-    )
+    each = (re.escape(form) if HAN.search(form) else rf"(?<![a-z]){re.escape(form)}(?![a-z])" for form in _forms(names))
+    return re.compile("|".join(each) or "(?!)")
+
+
+def _forms(names: list[str]) -> tuple[str, ...]:
+    return tuple(sorted({form for name in names for form in spellings(unaccented(name)) if form}))
 
 
 def _consistent(places: tuple[Place, ...]) -> tuple[Place, ...]:

@@ -211,13 +211,6 @@ class EventMatcher:
         name = 0.6 if self.places.pattern.search(words) else 0.2 if self.places.wider_pattern.search(words) else 0.0
         return name + (0.4 if QUAKE.search(words) else 0.25 if RELIEF.search(words) or self._words.search(words) else 0)
 
-    def may_concern(self, markup: str) -> bool:
-        """False if a page with this source cannot be about the event. It costs far less than extracting its text."""
-        markup = markup.lower()
-        return bool(
-            QUAKE.search(markup) or self.places.pattern.search(markup) or re.search(r"&#(?:38663|x9707);", markup)
-        )
-
     def verdict(self, incident: Incident | None, moment: float | None) -> Verdict:
         """What an incident is, when a report of that moment names it."""
         if incident is None or incident.bare:

@@ -7,6 +7,7 @@ import msgspec
 
 from houfeng.errors import HoufengError
 from houfeng.processors.base import Processor, Step
+from houfeng.quake.gate import may_concern
 from houfeng.quake.relevance import EventMatcher
 from houfeng.text.document import Document
 
@@ -32,7 +33,7 @@ class EventJudge(Processor):
 
     def process(self, page: Document) -> Step | None:
         page.record["event"] = {"match": False, "score": 0.0}
-        if page.body and not self._matcher.may_concern(page.markup):
+        if page.body and not may_concern(page.utf8, self._matcher.places):
             return None
         return partial(self._read, page)
 

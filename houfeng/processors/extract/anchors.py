@@ -62,6 +62,8 @@ class Anchors:
         return max([_words(*row) for row in rows[:10]], key=len, default="")[:300]
 
     def context(self, href: str) -> str:
+        if not any(_plain(inner[:5000]) for _, inner in self._by_href.get(_key(href), ())):
+            return ""  # only by its words is a link found in the page's text, which takes a tree
         text, spans = self._spans
         if (span := spans.get(_key(href))) is None:
             return ""
