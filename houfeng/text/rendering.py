@@ -16,6 +16,13 @@ _BLOCK_NAMES = (
 )
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
 _CELLS = ("td", "th")
+_MARKED_UP_NAMES = (
+    "b blockquote br caption code del em h1 h2 h3 h4 h5 h6 hr i kbd li ol p pre s samp strong table tbody td tfoot th "
+    "thead tr ul"
+)
+_MARKED_UP = frozenset(_MARKED_UP_NAMES.split())
+_TARGETS = {"a": "href", "img": "src"}
+_COUNTS = {"colspan": "[0-9]{1,2}", "rowspan": "[0-9]{1,2}", "start": "[0-9]{1,8}"}  # the other attributes that matter
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 _KEPT_SPACE, _KEPT_BREAK = "\ufdd0", "\ufdd1"  # noncharacters, which stand for those of a <pre> meanwhile
 
@@ -61,20 +68,28 @@ def element_text(root: Any) -> str:
 
 
 def element_markdown(root: Any, base: str) -> str:
-    """Links and pictures get absolute URLs. Those that would run or embed something become plain text."""
+    """Links and pictures get absolute URLs. Those that would run or embed something become plain text.
+
+    The converter is shown only what Markdown has a form for, since it writes other things as HTML or leaves them out.
+    """
     copy = deepcopy(root)
-    for element in copy.iter("a", "img", "video", "source"):
-        for name in ("href", "src", "poster"):
-            if (href := element.attrib.pop(name, None)) and re.match("https?:|mailto:", url := absolute(base, href)):
+    for element in copy.iter():
+        tag, given = element.tag, dict(element.items())
+        if given:
+            element.attrib.clear()
+        if name := _TARGETS.get(tag):
+            if (href := given.get(name)) and re.match("https?:|mailto:", url := absolute(base, href)):
                 element.set(name, re.sub(r"[^!-~]|[()<>]", lambda found: f"%{ord(found[0]) & 255:02X}", url))
-        element.attrib.pop("title", None)
-        if element.tag == "img":
-            element.attrib.update({"alt": re.sub(r"[\W_]+", " ", element.get("alt", "")).strip()})
-            element.tag = "img" if element.get("src") else "span"
-    try:
-        return _converted(etree.tostring(copy, method="html", encoding=str, with_tail=False))
-    except RecursionError:  # hundreds of tags that were never closed
-        return _paragraphs(element_text(root))
+                element.set("alt", re.sub(r"[\W_]+", " ", given.get("alt", "")).strip())
+            else:
+                element.tag = "span"
+        elif tag not in _MARKED_UP:
+            element.tag = "div" if tag in _BLOCKS else "span"
+        else:
+            for name in given.keys() & _COUNTS:
+                element.set(name, given[name] if re.fullmatch(_COUNTS[name], given[name]) else "1")
+    markup = etree.tostring(copy, method="html", encoding=str, with_tail=False)
+    return _converted(f"<table>{markup}</table>" if root.tag in ("tr", "thead", "tbody", "tfoot") else markup)
 
 
 def _paragraphs(text: str) -> str:
@@ -82,6 +97,10 @@ def _paragraphs(text: str) -> str:
 
 
 def _converted(markup: str) -> str:
-    from markdownify import markdownify
+    from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
-    return markdownify(markup, heading_style="ATX", bullets="-", escape_misc=True, table_infer_header=True).strip()
+    options = ConversionOptions(
+        bullets="-", escape_asterisks=True, escape_underscores=True, escape_misc=True, compact_tables=True,
+        extract_metadata=False, preprocessing=PreprocessingOptions(enabled=False),
+    )  # fmt: skip
+    return (convert(markup, options).content or "").strip()

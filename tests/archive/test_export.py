@@ -5,21 +5,23 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 from fastwarc.warc import ArchiveIterator
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from houfeng.cli.main import main
 from houfeng.errors import HoufengError
 from houfeng.order.load import order_from
 from houfeng.processors.chain import Analysis
 from houfeng.text.document import Document
-from houfeng.text.rendering import markdown_of, text_of
+from houfeng.text.rendering import element_markdown, markdown_of, text_of
 from tests.archive.sites import changes, night, page, tagged
 from tests.support.jobs import tree
 from tests.support.web import Site, reply
@@ -118,9 +120,42 @@ def test_several_entries_of_fields_all_count():
     assert post.record["fields"] == [{"day": "Saturday", "name": "x"}, {"day": "Saturday", "name": "y"}]
 
 
+MARKDOWN = MarkdownIt("commonmark").enable("table")
+SIGNS = ["&lt;b&gt;", "[x](http://e/)", "&lt;http://e/&gt;", "|", "`", "\\", "\n```\n", "\n\n", "    ", "!", "[", "字"]
+TAGS = ["p", "h1", "table", "td", "ul", "li", "code", "pre", "em", "svg", "math", "kbd", "s", "a href=/x", "hr", "br"]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*SIGNS, *SIGNS, *(f"<{tag}>" for tag in TAGS), "</pre>", "</code>", "</a>"])))
+@example(["<pre>", "\n```\n", "&lt;b&gt;"])
+@example(["!", "<a href=/x>", "字"])
+def test_no_text_becomes_a_tag_a_link_or_a_picture_when_markdown_is_shown(pieces):
+    shown = MARKDOWN.render(markdown_of(document("<body>" + "".join(pieces))))
+    assert not re.search('<b>|<img|"http://e/', shown)
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        ("<ol start=120><li>a<li>b</ol>", "120. a\n121. b"),
+        ("<s>5</s> <kbd>Esc</kbd>", "~~5~~ `Esc`"),
+        ("<table><tr><th>a<th>b<tr><td>1<td>2</table>", "| a | b |\n| --- | --- |\n| 1 | 2 |"),
+        ("<nav>a</nav><form hidden>b</form><svg><text>c</text></svg>", "a\n\nb\n\nc"),
+        ('<img src="data:image/png;base64,AAAA" alt=a><img src=/i alt="[b]">', "![b](http://example.org/i)"),
+    ],
+)
+def test_markdown_has_the_pages_form_and_all_its_text(markup, markdown):
+    assert markdown_of(document(markup)) == markdown
+
+
+def test_a_row_by_itself_keeps_its_cells_apart():
+    row = document("<table><tr><td>1<td>2</table>").tree.find(".//tr")
+    assert element_markdown(row, "").startswith("| 1 | 2 |")
+
+
 def test_markdown_keeps_a_sites_text_as_text():
     said = markdown_of(document('<p>&lt;script&gt; [x](y) <a href="javascript:go()">go</a> <a href="a (1)">a</a>'))
-    assert said == r"\<script\> \[x\](y) go [a](http://example.org/a%20%281%29)"
+    assert MARKDOWN.renderInline(said) == '&lt;script&gt; [x](y) go <a href="http://example.org/a%20%281%29">a</a>'
     assert markdown_of(document("<div>" * 2000 + "*deep")) == r"\*deep"
 
 
