@@ -61,12 +61,10 @@ class Runner:
         except BaseException as failure:
             return self._loop.break_down(failure)
         if work is IN_STEP:
-            if not self._in_step:
-                self._loop.turn_soon()
-            return self._in_step.append((steps, url))
-        resume = partial(self.drive, steps, url)
+            return self._rejoin(steps, url)
+        resume = partial(self._rejoin, steps, url)
         if type(work) is Pending:
-            work.resume = resume
+            work.resume = partial(self.drive, steps, url)
         elif step is None or (callable(work) and is_built_in(step)):
             self._start(None, work, url, resume)
         elif self._running.get(step, 0) < step.at_once:
@@ -74,6 +72,14 @@ class Runner:
         else:
             self._queued.setdefault(step, deque()).append(partial(self._start, step, work, url, resume))
         return None
+
+    def _rejoin(self, steps: Steps, url: str, error: BaseException | None = None) -> None:
+        """Go on in step with other pages, also after slow work, so that few are parsed at once."""
+        if error:
+            return self.drive(steps, url, error)
+        if not self._in_step:
+            self._loop.turn_soon()
+        return self._in_step.append((steps, url))
 
     def catch_up(self) -> None:
         """Take the pages that have come through their stages side by side, until each is done or has slow work.

@@ -92,6 +92,7 @@ class Loan:
 
     def __init__(self, page: Page) -> None:
         self._page, self._before = page, page.__dict__.copy()
+        self._before.pop("tree", None)  # or it would outlive `lighten`
         link: Link = page.link.copy()
         link.memo, link.attempts, link.previous = deepcopy(link.memo), page.link.attempts, page.link.previous
         page.link, page.request = link, _copy(page.request)

@@ -56,6 +56,7 @@ class Stage:
                     if work := step.process(page):
                         if foreign and not (callable(work) or isinstance(work, Awaitable)):
                             raise TypeError(f"process must return None or a function, not {work!r:.80}")
+                        page.lighten()
                         yield step, work
             except Exception as error:
                 failure = error

@@ -16,6 +16,7 @@ PDF = "application/pdf"
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 NOTICE_TYPES = frozenset({PDF, DOCX})
 TEXT_TYPES = HTML_TYPES | NOTICE_TYPES | {"text/plain"}
+_LARGE = 500_000  # bytes
 T = TypeVar("T")
 
 if TYPE_CHECKING:
@@ -143,6 +144,11 @@ class Document:
         from houfeng.text.article import extract
 
         return extract(self)
+
+    def lighten(self) -> None:
+        """It is about to wait. A tree takes fifteen times its page's size, so a large one is better made again."""
+        if len(self.body) > _LARGE:
+            self.__dict__.pop("tree", None)
 
     def rewrite(self, markup: str) -> None:
         """Have later steps read this HTML in place of the body. The archive keeps the reply as it came."""

@@ -134,13 +134,19 @@ MADE = """import houfeng
 class Made(houfeng.Processor):
     def process(self, page):
         page.response = houfeng.Response(200, {"content-type": "text/html"}, b"<h1>Index</h1>" + b"<i>a</i>," * 100_000)
+
+class Slow(houfeng.Processor):
+    def process(self, page):
+        return lambda: None
 """
 
 
-def test_large_pages_that_come_together_are_not_all_parsed_at_once(tmp_path):
+@pytest.mark.parametrize("later", [[], ["made.py:Slow"]])
+def test_large_pages_that_come_or_wait_together_are_not_all_parsed_at_once(tmp_path, later):
     """Their trees would take 2 GB."""
     (tmp_path / "made.py").write_text(MADE)
-    settings = {"chain": {"fetch": ["made.py:Made"]}, "analysis": [{"use": "fields", "select": {"headline": "h1"}}]}
+    analysis = [{"use": "fields", "select": {"headline": "h1"}}, *later]
+    settings = {"chain": {"fetch": ["made.py:Made"]}, "analysis": analysis}
     order = write_order(tmp_path, [f"http://host{n}.test/" for n in range(50)], robots={"obey": False}, **settings)
     done = capped("crawl", order, "--job", "job", cwd=tmp_path)
     assert done.returncode == 0 and "restarted" not in done.stderr, done.stderr[-500:]
