@@ -23,7 +23,8 @@ _MARKED_UP_NAMES = (
 _MARKED_UP = frozenset(_MARKED_UP_NAMES.split())
 _TARGETS = {"a": "href", "img": "src"}
 _COUNTS = {"colspan": "[0-9]{1,2}", "rowspan": "[0-9]{1,2}", "start": "[0-9]{1,8}"}  # the other attributes that matter
-_SPACE = re.compile(r"[ \t\n\r\f]+")
+_SPACES = re.compile("  +")
+_BREAK = "\0"  # which a parsed page does not hold
 _KEPT_SPACE, _KEPT_BREAK = "\ufdd0", "\ufdd1"  # noncharacters, which stand for those of a <pre> meanwhile
 
 
@@ -54,17 +55,19 @@ def element_text(root: Any) -> str:
     """A line for each paragraph, list item or table row. Code keeps its spaces."""
     pieces, verbatim = [], sum(1 for _ in root.iterancestors("pre"))
     for event, element in etree.iterwalk(root, events=("start", "end")):
-        starts, tag = event == "start", element.tag
-        if tag == "pre":
-            verbatim += 1 if starts else -1
-        if tag in _BLOCKS or tag in _CELLS:
-            pieces.append(" " if tag in _CELLS else "\n")
-        if text := element.text if starts else element is not root and element.tail:
-            pieces.append(
-                text.replace(" ", _KEPT_SPACE).replace("\n", _KEPT_BREAK) if verbatim else _SPACE.sub(" ", text)
-            )
-    lines = (_SPACE.sub(" ", line).strip() for line in "".join(pieces).split("\n"))
-    return "\n".join(filter(None, lines)).replace(_KEPT_SPACE, " ").replace(_KEPT_BREAK, "\n").strip("\n")
+        if (tag := element.tag) in _BLOCKS:
+            pieces.append(_BREAK)
+            if tag == "pre":
+                verbatim += 1 if event == "start" else -1
+        elif tag in _CELLS:
+            pieces.append(" ")
+        if text := element.text if event == "start" else element is not root and element.tail:
+            pieces.append(text.replace(" ", _KEPT_SPACE).replace("\n", _KEPT_BREAK) if verbatim else text)
+    text = "".join(pieces)
+    for space in "\t\n\r\f":
+        text = text.replace(space, " ")
+    text = _SPACES.sub(" ", "\n".join(filter(None, map(str.strip, text.split(_BREAK)))))
+    return text.replace(_KEPT_SPACE, " ").replace(_KEPT_BREAK, "\n").strip("\n")
 
 
 def element_markdown(root: Any, base: str) -> str:
