@@ -26,7 +26,7 @@ log = logging.getLogger("houfeng")
 _SEED_REDIRECTS = 5
 _REDIRECTS_BACK = 4  # to a URL that was just fetched, as sites do to set a cookie
 _AFTER_ALL_OTHERS = 10_000  # is taken off the priority of a sorted or filtered view
-_REDIRECTS = f"{TRAP}redirects"
+_REDIRECTS, _STRAY = f"{TRAP}redirects", f"{TRAP}stand-in"
 
 
 class Outbox(Protocol):
@@ -115,7 +115,7 @@ class Candidates:
         revived = [] if page.prerequisite else self._traps.observe(page, links + redirects)
         yield
         if new:
-            self._schedule(page, new.values(), self._traps.can_wait(page, links))
+            self._schedule(page, new.values(), links)
         for cut in map(self.cuts.cut_link, revived):
             if cut:
                 self.offer(cut, scoped=True)
@@ -135,11 +135,15 @@ class Candidates:
             self._note_loss("too-many-links", page.url, f"{len(links):,} links")
         return links[: page.site.extract.max_links]
 
-    def _schedule(self, page: Page, new: Iterable[tuple[Link, bytes | None, set[str]]], views: set[Link]) -> None:
+    def _schedule(self, page: Page, new: Iterable[tuple[Link, bytes | None, set[str]]], links: list[Link]) -> None:
+        views, strays = self._traps.can_wait(page, links), self._traps.strays(page, links)
         doubted, pending = self._traps.is_doubted(page), self._queues.store.pending
         for link, seen, memory in new:
             if (seen := pending.get(link.key, seen)) and seen[0] != REFUSED:  # another page, or its twin, was first
                 self._sighted_again(link, seen)
+                continue
+            if link in strays:
+                self._refuse(link, _STRAY, seen)
                 continue
             if seen is not None and read_refusal(seen[1:]).rule.startswith(TRAP) and self._traps.against(link):
                 continue
@@ -209,7 +213,7 @@ class Candidates:
             return
         if refusal.rule.startswith(ACTION):
             stands = not any_found(site.scope.harmless, link.url)
-        elif refusal.rule == _REDIRECTS:
+        elif refusal.rule in (_REDIRECTS, _STRAY):
             stands = site.traps.enabled and not any_found(site.traps.allow, link.url)
         else:
             stands = refusal.rule.startswith(TRAP) and self._traps.against(link) is not None

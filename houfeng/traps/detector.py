@@ -16,7 +16,7 @@ from houfeng.link import Link
 from houfeng.order import model
 from houfeng.page import Page
 from houfeng.scope.regexes import any_found
-from houfeng.traps import patterns
+from houfeng.traps import patterns, stand_ins
 from houfeng.traps.addresses import Address, address, address_of, digest, site_of
 from houfeng.traps.content import has_text
 from houfeng.traps.novelty import Archive, Novelty, Yield
@@ -147,6 +147,12 @@ class Traps:
             for link in queries
             if (there := address(link.url)).site == here.site and there.narrows(here) and not there.names_an_item(here)
         }
+
+    def strays(self, page: Page, links: list[Link]) -> set[Link]:
+        """The links that are cut at once, since the reply only stands in for a missing file."""
+        settings = page.site.traps
+        found = stand_ins.strays(page, links, self._state) if settings.enabled else ()
+        return {link for link in found if not any_found(settings.allow, link.url)}
 
     def is_doubted(self, page: Page) -> bool:
         """Whether the links that the page offered may be cut for its sake, so that another sighting could save them."""

@@ -1,6 +1,5 @@
 """The `browser` step: which pages are rendered. Nothing of the browser is imported until a page gives cause."""
 
-import re
 from functools import cache
 from typing import Any
 
@@ -25,12 +24,12 @@ from houfeng.processors.extract.html import SCANNED
 from houfeng.processors.resources import Resources
 from houfeng.text.document import HTML_TYPES
 from houfeng.text.scan import Plan
+from houfeng.traps.stand_ins import FILE
 
 _PLAIN_RUN = 50  # pages with content in one pattern that needed no render, after which only a sample is examined
 _SAMPLE = 16
 _FEW_LINKS = 5
 _MOST_SCRIPTS = 6
-_FILE = re.compile(r"\.(?:ico|png|jpe?g|gif|svg|webp|m?js|css|json|woff2?|ttf|eot)(?:\?|$)", re.I)
 
 
 class RenderPages(Processor):
@@ -61,7 +60,7 @@ class RenderPages(Processor):
         link = page.link
         if "#" in page.url or (link.previous and link.previous.shown):
             return False
-        if link.hops.rstrip("R").endswith("E") and (_FILE.search(page.url) or not _same_site(page.url, link.via)):
+        if link.hops.rstrip("R").endswith("E") and (FILE.search(page.url) or not _same_site(page.url, link.via)):
             return True  # an advertisement, a player, or a page in place of a missing file
         if _is_index(page):
             return False
