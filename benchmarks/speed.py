@@ -23,7 +23,7 @@ from pathlib import Path
 
 from workloads import CRAWLS, REAL, WORKLOADS, Web
 
-TABLE = ["news", *(f"news:{crawl}" for crawl in CRAWLS if crawl != "plain"), "saved"]
+TABLE = ["news", *(f"news:{crawl}" for crawl in CRAWLS if crawl not in ("plain", "event")), "saved"]
 ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
@@ -105,6 +105,8 @@ def main() -> None:
     for name, _, crawl in (row.partition(":") for row in args.rows):
         if name not in WORKLOADS or (crawl := crawl or "plain") not in CRAWLS:
             parser.error(f"there is no such row; choose from\n{known}")
+        if crawl == "event" and name != "saved":
+            parser.error("an event's crawl ends only on `saved`, at its limit of pages")
         webs.setdefault(name, []).append(crawl)
     for name in [args.only] if args.only else webs:
         if name == "saved" and not (args.shared / "data/pages").is_dir():

@@ -157,4 +157,6 @@ CRAWLS: dict[str, dict] = {
     "best-first": {"frontier": {"strategy": "best-first"}, **_TOPIC},
     "adaptive": {"frontier": {"strategy": "adaptive"}, **_TOPIC},
     "article": {"analysis": ["article"]},
+    "logged-in": {"fetch": {"headers": {"Authorization": "Bearer none"}}},
+    "event": {"event": {"time": "2026-05-18T07:42:00+08:00", "place": "四川省汶川县", "magnitude": 6.4}},
 }
