@@ -2,7 +2,9 @@
 
 import html
 import re
+from collections.abc import Callable
 from copy import deepcopy
+from functools import cache, partial
 from typing import Any
 
 from ada_url import join_url
@@ -83,7 +85,8 @@ def element_markdown(root: Any, base: str) -> str:
         if name := _TARGETS.get(tag):
             if (href := given.get(name)) and re.match("https?:|mailto:", url := absolute(base, href)):
                 element.set(name, re.sub(r"[^!-~]|[()<>]", lambda found: f"%{ord(found[0]) & 255:02X}", url))
-                element.set("alt", re.sub(r"[\W_]+", " ", given.get("alt", "")).strip())
+                if tag == "img":
+                    element.set("alt", re.sub(r"[\W_]+", " ", given.get("alt", "")).strip())
             else:
                 element.tag = "span"
         elif tag not in _MARKED_UP:
@@ -100,10 +103,15 @@ def _paragraphs(text: str) -> str:
 
 
 def _converted(markup: str) -> str:
+    return (_converter()(markup).content or "").strip()
+
+
+@cache
+def _converter() -> Callable[[str], Any]:
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
     options = ConversionOptions(
         bullets="-", escape_asterisks=True, escape_underscores=True, escape_misc=True, compact_tables=True,
         extract_metadata=False, preprocessing=PreprocessingOptions(enabled=False),
     )  # fmt: skip
-    return (convert(markup, options).content or "").strip()
+    return partial(convert, options=options)
