@@ -155,6 +155,7 @@ def test_a_row_by_itself_keeps_its_cells_apart():
 
 def test_markdown_keeps_a_sites_text_as_text():
     said = markdown_of(document('<p>&lt;script&gt; [x](y) <a href="javascript:go()">go</a> <a href="a (1)">a</a>'))
+    assert said == r"\<script\> \[x\](y) go [a](http://example.org/a%20%281%29)"
     assert MARKDOWN.renderInline(said) == '&lt;script&gt; [x](y) go <a href="http://example.org/a%20%281%29">a</a>'
     assert markdown_of(document("<div>" * 2000 + "*deep")) == r"\*deep"
 
